@@ -1,0 +1,1 @@
+"""Measuring keyphrases against categories and gold labels."""

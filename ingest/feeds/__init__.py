@@ -1,0 +1,1 @@
+"""Feeds of every format, read into one entry type."""

@@ -1,0 +1,1 @@
+"""Articles, pages and addresses read from the user's files."""

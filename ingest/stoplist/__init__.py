@@ -1,0 +1,1 @@
+"""Corpus counts, and the stoplist and statistics that follow from them."""

@@ -1,0 +1,1 @@
+"""Addresses, and fetching them safely and politely."""

@@ -1,0 +1,1 @@
+"""All SQL: tables, migrations, public views and queries, one module a subject."""

@@ -1,0 +1,1 @@
+"""The processes: command line, poller, dispatcher, workers, supervisor, servers and dashboard."""

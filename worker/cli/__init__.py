@@ -1,0 +1,1 @@
+"""The command line. A command imports its libraries when it runs, so that --help is instant."""
