@@ -1,0 +1,98 @@
+"""How the value of a setting is read, whether it comes as text or from TOML. A wrong one raises ValueError."""
+
+import math
+import re
+from collections.abc import Callable
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
+from typing import Literal
+from urllib.parse import urlsplit
+
+
+def text(value: object) -> str:
+    if not isinstance(value, str) or not value.strip().isprintable():
+        raise ValueError("must be one line of text")
+    return value.strip()
+
+
+def path(value: object) -> Path:
+    return Path(text(value)).expanduser().absolute()
+
+
+def switch(value: object) -> bool:
+    word = str(value).strip().lower()
+    if word not in {"true", "yes", "on", "1", "false", "no", "off", "0"}:
+        raise ValueError("must be true or false")
+    return word in {"true", "yes", "on", "1"}
+
+
+def number(least: float, most: float = 1e6) -> Callable[[object], float]:
+    def read(value: object) -> float:
+        try:
+            result = float(str(value))
+        except ValueError:
+            result = math.nan
+        if not least <= result <= most:
+            raise ValueError(f"must be a number from {least:g} to {most:.0f}")
+        return result
+
+    return read
+
+
+def whole(least: int, most: int) -> Callable[[object], int]:
+    def read(value: object) -> int:
+        if not (result := number(least, most)(value)).is_integer():
+            raise ValueError("must be a whole number")
+        return int(result)
+
+    return read
+
+
+def choice(*words: str) -> Callable[[object], str]:
+    def read(value: object) -> str:
+        if (word := str(value).strip().lower()) not in words:
+            raise ValueError(f"must be one of {', '.join(words)}")
+        return word
+
+    return read
+
+
+def _items(value: object) -> list[str]:
+    parts = value if isinstance(value, list | tuple) else [value]
+    return [item for part in parts for item in re.split(r"[\s,]+", str(part)) if item]
+
+
+def networks(value: object) -> tuple[IPv4Network | IPv6Network, ...]:
+    try:
+        return tuple(ip_network(item, strict=False) for item in _items(value))
+    except ValueError:
+        raise ValueError("must be networks such as 10.0.0.0/8") from None
+
+
+def weights(value: object) -> tuple[float, ...]:
+    if len(items := _items(value)) != 3:
+        raise ValueError("must be three numbers, for title, lead and body, such as 9,6,1")
+    return tuple(map(number(0), items))
+
+
+def top(value: object) -> int | Literal["third"]:
+    try:
+        return "third" if str(value).strip().lower() == "third" else whole(1, 10_000)(value)
+    except ValueError:
+        raise ValueError("must be a whole number from 1 to 10000, or third") from None
+
+
+def listen(value: object) -> tuple[str, int]:
+    match = re.fullmatch(r"(?:\[?([\w.:-]*?)\]?:)?(\d{1,5})", str(value).strip())
+    if not match or int(match[2]) > 65535:
+        raise ValueError("must be PORT or HOST:PORT")
+    return match[1] or "127.0.0.1", int(match[2])
+
+
+def url(*schemes: str) -> Callable[[object], str]:
+    def read(value: object) -> str:
+        if urlsplit(address := text(value)).scheme.partition("+")[0] not in schemes:
+            raise ValueError(f"must start with {schemes[0]}://")
+        return address
+
+    return read
