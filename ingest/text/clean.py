@@ -1,0 +1,20 @@
+"""Text that is safe to store: no NULs, control characters or lone surrogates."""
+
+import re
+
+# Those that part words become a space, so that the words on both sides stay apart.
+SPACING = "\x0b\x0c\x1c\x1d\x1e\x1f\x85"
+UNWANTED = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+def clean(text: str) -> str:
+    """Remove what PostgreSQL, JSON or XML would refuse. Tabs and line breaks stay."""
+    if text.isprintable():
+        return text
+    return UNWANTED.sub(lambda found: " " if found[0] in SPACING else "", text)
+
+
+def clean_line(text: str) -> str:
+    """Clean the text and collapse each run of white space to one space."""
+    line = " ".join(text.split())
+    return line if line.isprintable() else " ".join(clean(line).split())

@@ -1,0 +1,20 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ingest.text.clean import clean, clean_line
+
+
+def test_controls_go_and_paragraphs_stay():
+    assert clean("Pi\x00er\x0bvote\ud800\n\nCafé\x1b\tx") == "Pier vote\n\nCafé\tx"
+
+
+def test_a_line_has_single_spaces():
+    assert clean_line(" Pier \x00 \n\xa0vote\ufeff ") == "Pier vote"
+
+
+@settings(derandomize=True, max_examples=100)
+@given(st.text(st.characters(exclude_categories=[])))
+def test_clean_text_can_be_stored(text):
+    assert b"\0" not in clean(text).encode()
+    assert clean(clean(text)) == clean(text)
+    assert clean_line(clean_line(text)) == clean_line(text)
