@@ -1,0 +1,37 @@
+"""Stable hashes of words and phrases, and the array types that carry them."""
+
+from collections.abc import Iterable
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools = NDArray[np.bool_]
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Hashes = NDArray[np.int64]
+
+_MULTIPLIER = np.int64(0x5851F42D4C957F2D)
+
+
+def digest(word: str) -> bytes:
+    """Return eight bytes that are the same for this word in every process and release."""
+    return blake2b(word.encode(errors="replace"), digest_size=8).digest()
+
+
+def hashes(words: Iterable[str]) -> Hashes:
+    return np.frombuffer(b"".join(map(digest, words)), "<i8")
+
+
+def extend(phrases: Hashes, words: Hashes) -> Hashes:
+    """Return the hash of each phrase with one more word. A phrase of one word has that word's hash."""
+    return phrases * _MULTIPLIER + words
+
+
+def contains(ordered: Hashes, wanted: Hashes) -> Bools:
+    """Say which of `wanted` are in the sorted array `ordered`."""
+    if not len(ordered):
+        return np.zeros(len(wanted), bool)
+    found: Bools = ordered.take(ordered.searchsorted(wanted), mode="clip") == wanted
+    return found

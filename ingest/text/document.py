@@ -1,0 +1,127 @@
+"""An article tokenised once, into arrays with one entry a word."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ingest.article.model import Article
+from ingest.text import language as flag
+from ingest.text.arrays import Bools, Hashes, Ints, extend
+from ingest.text.language import RECORD, language
+from ingest.text.memo import Memo
+from ingest.text.patterns import FULL_STOP, KIND, LINE_END, PARAGRAPH, PUNCTUATION, QUOTE, SENTENCE, SPACE, classify_gap
+
+SECTIONS = ("title", "lead", "body")
+_PARTING = "\n\n"
+_GAPS = Memo(classify_gap, 10_000)
+
+
+class Document:
+    """Punctuation is not a token: it shows in `gap`, which says what parts a word from the one before."""
+
+    def __init__(self, article: Article) -> None:
+        self.language = language(article.language)
+        self.text = _PARTING.join((article.title, article.lead, article.body))
+        lead_start = len(article.title) + len(_PARTING)
+        self.section_starts = (0, lead_start, lead_start + len(article.lead) + len(_PARTING))
+
+        pieces = self.language.pattern.split(self.text)
+        gaps = pieces[:-1:2]
+        records = np.frombuffer(b"".join(map(self.language.records.__getitem__, pieces[1::2])), RECORD)
+        self.word: Hashes = records["word"].copy()
+        """The hash of the folded word."""
+        self.stem: Hashes = records["stem"].copy()
+        self.flags: Ints = records["flags"].copy()
+        self.classes: Ints = records["classes"].copy()
+        """Quarters of the word's uses as noun, adjective, verb and other; all zero when unknown."""
+        lengths = records["length"].astype(np.int32)
+        self.end: Ints = (np.fromiter(map(len, gaps), np.int32, len(gaps)) + lengths).cumsum(dtype=np.int32)
+        self.start: Ints = self.end - lengths
+        self.section: Ints = (self.start >= lead_start).astype(np.int8) + (self.start >= self.section_starts[2])
+
+        marks = np.frombuffer(bytes(map(_GAPS.__getitem__, gaps)), np.uint8)
+        self.gap: Ints = self._settle_gaps(marks)
+        self.quoted: Bools = marks & QUOTE > 0
+        """A quotation mark or a colon stands before the word."""
+        self.telling: Bools = self._telling_case()
+        """The word's case tells whether it is a name: it stands in mid-sentence, and not in a headline's capitals."""
+
+    def __len__(self) -> int:
+        return len(self.word)
+
+    def has(self, flags: int) -> Bools:
+        """Say which words have any of these flags from `ingest.text.language`."""
+        return self.flags & flags > 0
+
+    def _settle_gaps(self, marks: Ints) -> Ints:
+        gap = marks & KIND
+        lower = self.has(flag.LOWER)
+        # "17. mai" and "Inc. said" go on; a line that starts with a capital may be a new item of a list.
+        gap[((gap == SENTENCE) & lower) | ((marks & LINE_END > 0) & ~lower)] = PUNCTUATION
+        gap[1:][(marks[1:] & FULL_STOP > 0) & self.has(flag.ABBREVIATION)[:-1]] = SPACE
+        gap[:1] = PARAGRAPH
+        return gap
+
+    def _telling_case(self) -> Bools:
+        sentence = self.sentence
+        content = ~self.has(flag.STANDARD | flag.NONWORD | flag.CLITIC)
+        capitals = np.bincount(sentence, content & self.has(flag.CAPITAL))
+        lower = np.bincount(sentence, content & self.has(flag.LOWER))
+        headline = ((lower == 0) & (capitals >= 4))[sentence] | ((lower == 0)[sentence] & (self.section == 0))
+        shouted = (np.bincount(sentence, self.has(flag.LOWER)) == 0)[sentence]
+        telling: Bools = (self.gap < SENTENCE) & ~self.quoted & ~headline & ~shouted
+        return telling
+
+    @property
+    def sentence(self) -> Ints:
+        """The number of each word's sentence, from 0."""
+        return (self.gap >= SENTENCE).cumsum() - 1
+
+    @cached_property
+    def types(self) -> Ints:
+        """Dense ids, from 0, that are equal where the stems are."""
+        return np.unique(self.stem, return_inverse=True)[1].astype(np.int32)
+
+    @cached_property
+    def forms(self) -> Ints:
+        """Dense ids, from 0, that are equal where the folded words are."""
+        return np.unique(self.word, return_inverse=True)[1].astype(np.int32)
+
+    @cached_property
+    def proper(self) -> Bools:
+        """Words that are part of a name. Where their own case does not tell, their other uses in the article do."""
+        capital = self.has(flag.CAPITAL)
+        votes = np.bincount(self.types, self.telling * np.where(capital, 1, -1))[self.types]
+        known = self.telling | ((votes > 0) & ~self.has(flag.STANDARD))
+        # "Nils Haagenrud said", opening a sentence: an otherwise unseen word right before a name belongs to it.
+        opens = (votes == 0) & ~self.has(flag.STANDARD) & (self.classes[:, 2:].sum(axis=1) < 3)
+        if not self.language.capitalises_nouns:
+            known[:-1] |= opens[:-1] & (self.telling & capital)[1:] & (self.gap[1:] == SPACE)
+        proper: Bools = capital & known
+        return proper
+
+    @property
+    def unsegmented(self) -> bool:
+        """Whether most of the text is in a script that has no spaces between words."""
+        lengths = self.end - self.start
+        return bool(2 * lengths[self.has(flag.UNSEGMENTED)].sum() > lengths.sum())
+
+    def ngrams(self, longest: int, stem: bool = True) -> list[Hashes]:
+        """Return for n from 1 the hash of the n words that start at each position, whatever parts them."""
+        words = self.stem if stem else self.word
+        grams = [words]
+        for n in range(1, longest):
+            grams.append(extend(grams[-1][:-1], words[n:]))
+        return grams
+
+    def written(self, first: int, last: int) -> str:
+        """Return the words from `first` up to but not including `last` as they stand, on one line."""
+        return " ".join(self.text[self.start[first] : self.end[last - 1]].split())
+
+    def folded(self, first: int, last: int) -> list[str]:
+        spans = zip(self.start[first:last].tolist(), self.end[first:last].tolist(), strict=True)
+        return [self.language.fold(self.text[start:end]) for start, end in spans]
+
+    def key(self, first: int, last: int, stem: bool = True) -> str:
+        words = self.folded(first, last)
+        return " ".join(map(self.language.stem, words) if stem else words)

@@ -1,0 +1,114 @@
+"""What is known of a language: its stopwords, stemmer and casing, and through them each word's properties."""
+
+import unicodedata
+from functools import cached_property, lru_cache
+
+import numpy as np
+import Stemmer
+
+from ingest.text.arrays import digest
+from ingest.text.memo import Memo
+from ingest.text.patterns import UNSPACED, word_pattern
+from ingest.text.word_classes import UNKNOWN, WordClasses
+from ingest.text.wordlists import own_words, spacy_stop_words
+
+MAX_WORD_LENGTH = 48
+CACHED_WORDS = 60_000
+
+# A word's flags.
+NONWORD = 1  # A number, an address, an overlong string or a stretch of unspaced script.
+CAPITAL = 2
+UPPER = 4  # Two letters or more, all capitals.
+LOWER = 8
+STANDARD = 16  # In the standard or the seed list.
+CLITIC = 32  # l', 's, isn't
+ABBREVIATION = 64  # An initial or a title, whose full stop ends no sentence.
+DIGIT = 128
+LINK = 256
+NOMINAL = 512
+VERBAL = 1024
+SEED = 2048
+UNSEGMENTED = 4096
+HYPHEN = 8192
+
+RECORD = np.dtype([("word", "<i8"), ("stem", "<i8"), ("flags", "<u2"), ("classes", "u1", 4), ("length", "<u4")])
+
+_PLAIN = str.maketrans({"’": "'", "‘": "'", "‐": "-", "‑": "-", "\u00ad": None, "\u200d": None, "İ": "i"})
+_STEMMERS = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
+_LISTS = {"seed": SEED | STANDARD, "links": LINK, "nominal": NOMINAL, "verbal": VERBAL, "titles": ABBREVIATION}
+
+
+class Language:
+    """Get one from `language(code)`, which shares it and its caches."""
+
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self.capitalises_nouns = code in ("de", "lb")
+        self._dotless_i = code in ("tr", "az")
+        self.pattern = word_pattern(code)
+        self.standard = frozenset(map(self.fold, spacy_stop_words(code) | own_words(code, "stop")))
+        self.seed = frozenset(own_words(code, "seed"))
+        self._listed = dict.fromkeys(self.standard, STANDARD)
+        for kind, flag in _LISTS.items():
+            for word in own_words(code, kind):
+                self._listed[word] = self._listed.get(word, 0) | flag
+        try:
+            self._stemmer = Stemmer.Stemmer(_STEMMERS.get(code, code), 0)
+        except (KeyError, UnicodeError):
+            self._stemmer = None
+        self.records = Memo(self._record, CACHED_WORDS)
+        """From a word as written to its `RECORD`."""
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        return language, (self.code,)
+
+    @cached_property
+    def classes(self) -> WordClasses:
+        return WordClasses(self.code)
+
+    def fold(self, word: str) -> str:
+        """Return the form that lists and counts use: lower case, composed, with plain apostrophes and hyphens."""
+        if not word.isascii():
+            word = unicodedata.normalize("NFC", word).translate(_PLAIN)
+        return (word.replace("I", "ı") if self._dotless_i else word).lower()
+
+    def stem(self, folded: str) -> str:
+        return (self._stemmer.stemWord(folded) or folded) if self._stemmer else folded
+
+    def _record(self, written: str) -> bytes:
+        word = self.fold(written[: MAX_WORD_LENGTH + 1])
+        flags = self._listed.get(word, 0)
+        if not word.isalpha() or len(written) > MAX_WORD_LENGTH:
+            flags |= self._shape(word) | (NONWORD if len(written) > MAX_WORD_LENGTH else 0)
+        if not word.isascii() and UNSPACED.search(word):
+            flags |= NONWORD | UNSEGMENTED
+        if written[0].islower():
+            flags |= LOWER
+        elif written[0].isupper():
+            flags |= CAPITAL | (ABBREVIATION if len(written) == 1 else UPPER if written.isupper() else 0)
+        hashed = digest(word)
+        stem = word if flags & NONWORD else self.stem(word)
+        return b"".join(
+            (
+                hashed,
+                hashed if stem == word else digest(stem),
+                flags.to_bytes(2, "little"),
+                UNKNOWN if flags & NONWORD else self.classes.quarters(word),
+                len(written).to_bytes(4, "little"),
+            )
+        )
+
+    def _shape(self, word: str) -> int:
+        letters = sum(map(str.isalpha, word))
+        flags = (DIGIT if any(map(str.isdigit, word)) else 0) | (HYPHEN if "-" in word else 0)
+        if not letters or "@" in word or "://" in word or word.startswith("www."):
+            flags |= NONWORD
+        if word[0] == "'" or word[-1] == "'" or (self.code == "en" and word.endswith("n't")):
+            flags |= CLITIC
+        return flags
+
+
+@lru_cache(maxsize=64)
+def language(code: str) -> Language:
+    """Return the language of an ISO 639 code. An unknown one has no stopwords and no stemmer."""
+    return Language("nb" if code == "no" else code)

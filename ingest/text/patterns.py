@@ -1,0 +1,66 @@
+"""The regular expressions that find words, and what the text between two words means."""
+
+import re
+import unicodedata
+from functools import cache
+
+# What parts a word from the one before it.
+SPACE, PUNCTUATION, SENTENCE, PARAGRAPH = range(4)
+KIND = 3
+QUOTE, FULL_STOP, LINE_END = 4, 8, 16
+"""Bits beside the kind: a quotation mark or a colon, a bare full stop, and a single line end."""
+
+UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
+"""Thai, Lao, Tibetan, Burmese, Khmer, kana and Han: scripts that do not part their words."""
+
+_ELISIONS = {
+    "fr": "[cdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu",
+    "it": "[cdlmnstv]|un|all|dall|dell|nell|sull|coll|quest|quell|anch|senz",
+    "ca": "[dlmnst]",
+    "ga": "[bdm]",
+    "lb": "d",
+}
+_CLITICS = {"en": "s|ll|re|ve|d|m", "tr": r"\w+", "az": r"\w+", "ca": "[lmnst]|ls|ns"} | dict.fromkeys(
+    ("nb", "nn", "da", "sv", "de"), "s"
+)
+_SENTENCE_END = re.compile("[.!?…。！？؟।۔։]")
+_QUOTE = re.compile("[\"'`«»‹›“”„‘’:]")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\u2029")
+
+
+@cache
+def _letter() -> str:
+    # `\w` leaves out combining marks, without which Indic and pointed Arabic words fall apart.
+    blocks = (*range(0x300, 0x1E00), *range(0xFE00, 0xFE30))
+    marks = "".join(char for char in map(chr, blocks) if unicodedata.category(char)[0] == "M")
+    return rf"[\w{marks}\u00ad\u200c\u200d]"
+
+
+def word_pattern(code: str) -> re.Pattern[str]:
+    """Return a pattern for `split`: its one group is a word. Elisions (l') and clitics ('s) are words of their own."""
+    return _compile(_ELISIONS.get(code, ""), _CLITICS.get(code, ""))
+
+
+@cache
+def _compile(elisions: str, clitics: str) -> re.Pattern[str]:
+    apostrophe = rf"['’](?!(?i:{clitics})\b)" if clitics else "['’]"
+    joint = (
+        rf"[-‐‑&@]|{apostrophe}"
+        r"|\.(?=[a-z0-9])|(?<=\d)[,:](?=\d)|(?<=[A-Z]):(?=[a-zä]{1,3}\b)|(?<=l)·"  # vg.no, 1,000, EU:s, col·legi
+        r"|(?<=\b[^\W\d])\.(?=[^\W\d]\b)|(?<=\.[A-Z])\.-|://(?:[^\s<>\"]*/)?"  # U.S, U.S.-led, addresses
+    )
+    letter = _letter()
+    # The look-ahead spares most words the list of joints.
+    word = rf"\w{letter}*+(?:(?=[^ ]\S)(?:{joint}){letter}++)*+(?:\.(?<=\.[^\W\d]\.))?"
+    before = rf"(?i:{elisions})['’](?=\w)|" if elisions else ""
+    after = rf"|['’](?<=[\w.].)(?i:{clitics})\b" if clitics else ""
+    return re.compile(f"({before}{word}{after})")
+
+
+def classify_gap(gap: str) -> int:
+    if _BLANK_LINE.search(gap):
+        return PARAGRAPH
+    if not gap.strip():
+        return SPACE | (LINE_END if "\n" in gap else 0)
+    kind = SENTENCE if _SENTENCE_END.search(gap) else PUNCTUATION
+    return kind | (QUOTE if _QUOTE.search(gap) else 0) | (FULL_STOP if gap.rstrip() == "." else 0)
