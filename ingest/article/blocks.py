@@ -1,0 +1,160 @@
+"""A page as a flat list of text blocks, each knowing the boxes around it. All later steps read this, not the tree."""
+
+from lxml import etree
+
+from ingest.article import roles
+from ingest.article.markup import MAX_DEPTH, Element, too_deep
+
+HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+
+_UNREAD = """head script style svg template noscript iframe object embed video audio canvas map img source input select
+    textarea button nav figcaption meta link rt rp path""".split()  # noqa: SIM905
+_INLINE = frozenset(
+    """a span b strong i em u s font small big sub sup abbr acronym cite code q mark time label ins del bdi bdo kbd tt
+    var dfn nobr wbr ruby rb data strike samp""".split()  # noqa: SIM905
+)
+_STANDARD_BLOCKS = HEADINGS | frozenset(
+    "p div li ul ol dl dt dd table tr section article header footer aside blockquote figure pre hr center".split()  # noqa: SIM905
+)
+_SENTENCE_ENDS = tuple('.!?…:"”“’»«)。！？」')
+
+
+class Box:
+    """An element that starts a new line. It holds the blocks from `start` up to `end`."""
+
+    __slots__ = ("depth", "element", "end", "parent", "role", "start", "tag")
+
+    def __init__(self, element: Element, tag: str, parent: "Box | None", start: int) -> None:
+        self.element, self.tag, self.parent = element, tag, parent
+        self.start = self.end = start
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.role = 0
+
+    def holds(self, block: "Block | None") -> bool:
+        return block is not None and self.start <= block.index < self.end
+
+
+class Block:
+    """A paragraph, heading or list item. `linked` and `bold` are shares of its text."""
+
+    __slots__ = ("bold", "box", "index", "linked", "size", "text")
+
+    def __init__(self, text: str, box: Box, index: int, linked: float, bold: float) -> None:
+        self.text, self.box, self.index, self.linked, self.bold = text, box, index, linked, bold
+        self.size = size_of(text)
+
+
+def size_of(text: str) -> int:
+    """Length in characters, where one of Chinese, Japanese or Korean counts as the two or three letters it is worth."""
+    return len(text) * 5 // 2 if "\u3000" <= max(text[-6:], default="") <= "\ud7ff" else len(text)
+
+
+def read_blocks(root: Element) -> list[Block]:
+    """Strips the tree of what is never read, so take the metadata first."""
+    etree.strip_elements(root, *_UNREAD, with_tail=False)
+    reader = _Reader()
+    reader.read_box(root, "html", None, False, False, 0)
+    return reader.blocks
+
+
+class _Reader:
+    __slots__ = ("blocks", "bold", "linked", "parts")
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.parts: list[str] = []
+        self.linked = self.bold = 0
+
+    def read_box(self, element: Element, tag: str, parent: Box | None, link: bool, bold: bool, depth: int) -> None:
+        box = Box(element, tag, parent, len(self.blocks))
+        self.read(element, box, link, bold, depth)
+        if self.parts:
+            self.flush(box)
+        box.end = len(self.blocks)
+        if box.end > box.start:
+            box.role = roles.role_of(element, tag)
+
+    def read(self, element: Element, box: Box, link: bool, bold: bool, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise too_deep()
+        parts = self.parts
+        if (text := element.text) and (parts or not text.isspace()):
+            self.add(text, link, bold)
+        for child in element:
+            tag: str = child.tag  # type: ignore[assignment]
+            tail = child.tail
+            if tag in _STANDARD_BLOCKS:
+                if parts:
+                    self.flush(box)
+                if len(child) or child.text:
+                    self.read_box(child, tag, box, link, bold, depth + 1)
+            elif tag == "a":
+                self.read(child, box, link or _leads_away(child), bold, depth + 1)
+            elif tag == "br":
+                self.break_line(box)
+            elif len(child) or child.text:
+                self.read_other(child, tag, box, link, bold, depth + 1)
+            if tail and (parts or not tail.isspace()):
+                self.add(tail, link, bold)
+
+    def read_other(self, element: Element, tag: str, box: Box, link: bool, bold: bool, depth: int) -> None:
+        """Inline elements, table cells and custom elements, any of which may stand as a block of its own."""
+        if tag in ("td", "th"):
+            inline = next(element.iter("p", "div", "br", "table"), None) is None
+            if inline and self.parts:
+                self.parts.append(" ")
+        elif link and tag in _INLINE:
+            inline = True
+        else:
+            role = roles.role_of(element, tag)
+            if role & roles.HIDDEN and tag in _INLINE and box.tag not in HEADINGS:
+                return
+            in_sentence = bool(self.parts or (element.tail or "").strip()) or box.tag in HEADINGS
+            inline = in_sentence or (tag in _INLINE and not role)
+            if role & roles.CAPTION and box.tag not in HEADINGS:
+                inline = False
+        if inline:
+            if box.tag in HEADINGS and tag == "span":
+                self.part_spans(element)
+            self.read(element, box, link, bold or tag in ("b", "strong"), depth)
+        else:
+            if self.parts:
+                self.flush(box)
+            self.read_box(element, tag, box, link, bold, depth)
+
+    def part_spans(self, span: Element) -> None:
+        """A kicker and its headline are often two spans that only the style sheet sets apart."""
+        before = span.getprevious()
+        if self.parts and before is not None and not before.tail and len(self.parts[-1]) > 2:
+            self.parts.append(" ")
+
+    def add(self, text: str, link: bool, bold: bool) -> None:
+        self.parts.append(text)
+        if link:
+            self.linked += len(text.strip())
+        if bold:
+            self.bold += len(text.strip())
+
+    def break_line(self, box: Box) -> None:
+        """A line break parts paragraphs when it is doubled or follows a whole sentence."""
+        if not self.parts:
+            return
+        last = "".join(self.parts[-2:])
+        if box.tag not in HEADINGS and (
+            "\u2028" in last[len(last.rstrip()) :] or last.rstrip().endswith(_SENTENCE_ENDS)
+        ):
+            self.flush(box)
+        else:
+            self.parts.append("\u2028")
+
+    def flush(self, box: Box) -> None:
+        text = " ".join("".join(self.parts).split())
+        if text:
+            self.blocks.append(Block(text, box, len(self.blocks), self.linked / len(text), self.bold / len(text)))
+        self.parts.clear()
+        self.linked = self.bold = 0
+
+
+def _leads_away(anchor: Element) -> bool:
+    target = anchor.get("href")
+    return target is not None and (target == "#" or not target.startswith("#"))

@@ -1,0 +1,17 @@
+"""A second opinion from trafilatura, for the few pages where the quick way finds too little."""
+
+from ingest.article.markup import Element
+from ingest.text.clean import clean_line
+
+MAX_ELEMENTS = 10_000
+"""Beyond this trafilatura can take many seconds."""
+
+
+def second_opinion(root: Element) -> list[str]:
+    if sum(1 for _ in root.iter()) > MAX_ELEMENTS:
+        return []
+    from lxml.etree import tostring
+    from trafilatura import extract
+
+    text = extract(tostring(root, encoding="unicode", method="html"), fast=True, include_comments=False)
+    return list(filter(None, map(clean_line, (text or "").splitlines())))

@@ -1,0 +1,73 @@
+"""From bytes to a tree, within limits."""
+
+from typing import TypeAlias
+
+from bs4 import UnicodeDammit
+from lxml import etree
+from w3lib.encoding import http_content_type_encoding
+
+from ingest.errors import NotArticleError
+from ingest.web.page import Page
+
+Element: TypeAlias = etree._Element
+
+MAX_TAGS = 200_000
+MAX_DEPTH = 400
+
+_SIGNATURES = {
+    b"%PDF-": "a PDF",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+    b"GIF8": "an image",
+    b"RIFF": "a media file",
+    b"ID3": "a media file",
+    b"OggS": "a media file",
+    b"PK\x03\x04": "an archive",
+    b"\x1f\x8b": "an archive",
+    b"{": "JSON",
+}
+_MEDIA_TYPES = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
+_OTHER_XML = ("rss", "feed", "rdf:rdf", "urlset", "sitemapindex", "opml")
+
+
+def parse(page: Page) -> Element:
+    """Raises NotArticleError unless the page is HTML of a bearable size."""
+    _refuse_other_formats(page)
+    if page.body.count(b"<") > MAX_TAGS:
+        raise NotArticleError("too_complex", f"more than {MAX_TAGS:,} tags")
+    # UTF-8 goes first: text in another encoding is hardly ever valid as UTF-8, while headers are often wrong.
+    declared = http_content_type_encoding(page.content_type)
+    text = UnicodeDammit(
+        page.body, ["utf-8"], is_html=True, user_encodings=[declared] if declared else []
+    ).unicode_markup
+    return parse_text(text or "")
+
+
+def parse_text(text: str) -> Element:
+    if "<" not in text:
+        raise NotArticleError("not_html", "no markup") if text.strip() else NotArticleError("no_text", "an empty page")
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
+    )
+    root = etree.fromstring(text.replace("\0", "").encode(errors="ignore"), parser)
+    if root is None:
+        raise NotArticleError("no_text", "an empty page")
+    if len(root) and len(root[0]) and root[0][0].tag in _OTHER_XML:
+        raise NotArticleError("not_html", "a feed or sitemap")
+    return root
+
+
+def too_deep() -> NotArticleError:
+    return NotArticleError("too_complex", f"elements nested more than {MAX_DEPTH} deep")
+
+
+def _refuse_other_formats(page: Page) -> None:
+    start = page.body[:512].lstrip()
+    for signature, name in _SIGNATURES.items():
+        if start.startswith(signature) and not (name == "JSON" and b"<html" in start):
+            raise NotArticleError("not_html", name)
+    media_type = page.content_type.partition(";")[0].strip().lower()
+    if media_type.startswith(_MEDIA_TYPES) and b"<html" not in start.lower():
+        raise NotArticleError("not_html", media_type[:60])
+    if start.startswith(b"\0\0\0"):
+        raise NotArticleError("not_html", "binary data")

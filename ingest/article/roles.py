@@ -1,0 +1,104 @@
+"""What an element is for, as far as its tag, class, id and ARIA role tell. The words are the web's, not one site's."""
+
+import re
+from functools import lru_cache
+
+from ingest.article.markup import Element
+
+# Bit flags. Plain integers, because they are tested for every element of every page.
+CLUTTER = 1
+"""Not part of the story, unless the story turns out to be inside it."""
+COMMENTS = 2
+CONSENT = 4
+HIDDEN = 8
+CAPTION = 16
+BYLINE = 32
+LEAD = 64
+STORY = 128
+PAYWALL = 256
+TEASER = 512
+"""Either the story's own summary or another story's."""
+HEADLINE = 1024
+ASIDE = CLUTTER | COMMENTS | CONSENT | HIDDEN | CAPTION | BYLINE
+
+_WORDS = {
+    CLUTTER: """ad ads adv advert adverts advertisement advertising adslot adunit anzeige werbung reklama publicidad
+        publicite annonse sponsor sponsored promo promos promotion banner dfp outbrain taboola affiliate commercial
+        related relatedposts recommended recommendation recommendations recirc recirculation similar popular trending
+        mostread readmore morestories seealso alsoread relacionadas relacionados suggested suggestions upnext
+        share shares sharing sharebar sharedaddy addthis social socials follow toolbar tools actions print rating
+        newsletter newsletters signup subscribe donate donation cta login register feedback survey poll
+        nav navbar navigation menu breadcrumb breadcrumbs pagination pager toc sidebar rail footer masthead
+        tags taglist topics keywords modal popup overlay tooltip dropdown button btn widget disclaimer disclosure
+        copyright notice player playlist carousel slider slideshow gallery swiper ticker nocontent noprint
+        pullquote infobox factbox references bio""",
+    COMMENTS: "comment comments commentlist disqus kommentare comentarios commentaires respond replies",
+    CONSENT: "cookie cookies consent gdpr cmp onetrust didomi cookiebot usercentrics cookiebar cookiebanner",
+    HIDDEN: "sronly visuallyhidden screenreader offscreen",
+    CAPTION: "caption captions figcaption credit credits cutline bildunterschrift legende photographer imagecaption",
+    BYLINE: "byline bylines author authors autor auteur date timestamp time meta metadata published updated pubdate",
+    LEAD: """lead leadtext lede standfirst dek deck subtitle subheadline subhead subheading subheader subline summary
+        intro introduction excerpt abstract description preface preamble strapline synopsis ingress perex chapo
+        chapeau entradilla bajada sumario sommario subtitulo vorspann einleitung anreisser spot""",
+    PAYWALL: "paywall regwall paygate piano meter subscription offer barrier gate locked",
+    TEASER: "teaser teasers card cards",
+    HEADLINE: "headline title titel titre titulo heading",
+}
+_ROLE_OF_WORD = {word: role for role, words in _WORDS.items() for word in words.split()}
+_ROLE_OF_PAIR = (
+    {
+        owner + part: STORY
+        for owner in ("article", "story", "post", "entry", "news", "content", "body", "main")
+        for part in ("body", "content", "text")
+    }
+    | dict.fromkeys(("readmore", "morestories", "mostread", "seealso", "alsoread", "readalso", "readnext"), CLUTTER)
+    | dict.fromkeys(("signup", "pullquote", "infobox", "factbox", "linklist", "morefrom", "upnext"), CLUTTER)
+    | dict.fromkeys(("sronly", "visuallyhidden", "screenreader"), HIDDEN)
+    | dict.fromkeys(("subtitle", "subheadline", "subhead", "subheading", "standfirst"), LEAD)
+)
+_ROLE_OF_TAG = {"aside": CLUTTER, "footer": CLUTTER, "figure": CAPTION, "address": BYLINE, "dialog": CLUTTER}
+_ROLE_OF_ARIA = dict.fromkeys(
+    ("navigation", "complementary", "contentinfo", "dialog", "alertdialog", "menu", "search", "button"), CLUTTER
+)
+# Classes that give a state or a subject ("has-sidebar", "tag-cookies"), and utility classes, name no role.
+_NO_ROLE = re.compile(r"(?:tag|category|has|with|without|no|not|is|format|topic|js-has)[-_]|.*[:\[]")
+_STATE = re.compile(r"--.*|[-_](?:has|with|without|no)[-_].*")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_INVISIBLE = re.compile(r"display: ?none|visibility: ?hidden")
+_NAMING = frozenset(("class", "id", "itemprop", "data-testid", "data-component"))
+_NOT_TELLING = frozenset(("html", "body"))
+
+
+def role_of(element: Element, tag: str) -> int:
+    role = _ROLE_OF_TAG.get(tag, 0)
+    for name, value in element.items():
+        if name in _NAMING:
+            role |= _role_of_names(value[:300])
+        elif name == "hidden" or (name == "style" and _INVISIBLE.search(value)):
+            role |= HIDDEN
+        elif name == "role":
+            role |= _ROLE_OF_ARIA.get(value, 0)
+    return 0 if tag in _NOT_TELLING else role
+
+
+@lru_cache(maxsize=16384)
+def _role_of_names(names: str) -> int:
+    role = 0
+    for name in names.split():
+        role |= _role_of_name(name)
+    if ("hidden" in names or "hide" in names) and ":" not in names and {"hidden", "hide"} & set(names.split()):
+        role |= HIDDEN
+    return role
+
+
+@lru_cache(maxsize=16384)
+def _role_of_name(name: str) -> int:
+    if _NO_ROLE.match(name):
+        return 0
+    role, last = 0, ""
+    words = [word.lower() for word in _WORD.findall(_STATE.sub("", name))]
+    for word in words:
+        role |= _ROLE_OF_WORD.get(word, 0) | _ROLE_OF_PAIR.get(last + word, 0)
+        last = word
+    # Page builders call every part of a page a widget, the story too.
+    return 0 if "elementor" in words and role == CLUTTER and "widget" in words else role
