@@ -30,12 +30,13 @@ VERBAL = 1024
 SEED = 2048
 UNSEGMENTED = 4096
 HYPHEN = 8192
+ROLE = 16384
 
 RECORD = np.dtype([("word", "<i8"), ("stem", "<i8"), ("flags", "<u2"), ("classes", "u1", 4), ("length", "<u4")])
 
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "‐": "-", "‑": "-", "\u00ad": None, "\u200d": None, "İ": "i"})
 _STEMMERS = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
-_LISTS = {"seed": SEED | STANDARD, "links": LINK, "nominal": NOMINAL, "verbal": VERBAL, "titles": ABBREVIATION}
+_LISTS = {"seed": SEED | STANDARD, "links": LINK, "nominal": NOMINAL, "verbal": VERBAL, "titles": ABBREVIATION, "roles": ROLE}
 
 
 class Language:
@@ -44,6 +45,8 @@ class Language:
     def __init__(self, code: str) -> None:
         self.code = code
         self.capitalises_nouns = code in ("de", "lb")
+        self.head_first = code in ("fr", "es", "pt", "it", "ca", "ro", "gl")
+        """A noun comes before its modifiers, as in "zone euro"."""
         self._dotless_i = code in ("tr", "az")
         self.pattern = word_pattern(code)
         self.standard = frozenset(map(self.fold, spacy_stop_words(code) | own_words(code, "stop")))
