@@ -1,0 +1,93 @@
+"""What a worker needs of the corpus counts, at one byte a counter."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ingest.stoplist import sketch
+from ingest.stoplist.sketch import GRAMS, STEMS, Cells, Layout, keys_of
+from ingest.text.arrays import Floats, Hashes
+
+FORMAT = 1
+# A count is exact up to 64 and then within 5%, up to the largest that a cell can hold.
+_LEVELS = np.concatenate((np.arange(64), np.geomspace(64, 2**31, 192).round())).astype(np.float32)
+_BOUNDS = (_LEVELS[:-1] + _LEVELS[1:]) / 2
+_SMALL_CODES = _BOUNDS.searchsorted(np.arange(2**16)).astype(np.uint8)
+
+
+class StemCounts(NamedTuple):
+    df: Floats
+    repeated_df: Floats
+    """Articles that use the stem more than once."""
+    occurrences: Floats
+    telling: Floats
+    """Occurrences whose case tells whether the word is a name."""
+    capitalised: Floats
+    """Telling occurrences with a capital."""
+    after_nominal: Floats
+    after_verbal: Floats
+    after_stop: Floats
+    """Occurrences right after a standard stopword, a number or punctuation."""
+    before_stop: Floats
+
+
+class GramCounts(NamedTuple):
+    df: Floats
+    repeated_df: Floats
+
+
+class _Table:
+    def __init__(self, layout: Layout, codes: NDArray[np.uint8]) -> None:
+        self.layout, self.codes = layout, codes.reshape(-1, layout.size)
+        # A large corpus leaves something in every slot. Keys that stand for no word measure how much.
+        probes = np.arange(2048, dtype=np.uint32) * np.uint32(0x61C88647)
+        found = _LEVELS[self.codes[:, layout.cleanest(self.codes[0], probes)]]
+        self._background = np.median(found, axis=1, keepdims=True)
+        self.noise = float(np.quantile(found[0], 0.95) - self._background[0, 0])
+
+    def look_up(self, hashes: Hashes) -> Floats:
+        found = _LEVELS.take(self.codes.take(self.layout.cleanest(self.codes[0], keys_of(hashes)), axis=1))
+        return np.maximum(found - self._background, 0) if self._background[0, 0] else found
+
+
+class Statistics:
+    """Counts by the hash of a stem, or of two or three stems (`Document.ngrams`). What is unseen counts zero."""
+
+    def __init__(self, articles: int, stems: NDArray[np.uint8], grams: NDArray[np.uint8]) -> None:
+        self.articles = articles
+        self._stems, self._grams = _Table(STEMS, stems), _Table(GRAMS, grams)
+
+    @classmethod
+    def summarise(cls, articles: int, stems: Cells, grams: Cells) -> "Statistics":
+        return cls(articles, _quantise(stems.ravel()), _quantise(grams.ravel()))
+
+    @property
+    def noise(self) -> tuple[float, float]:
+        """The document frequency that one in twenty unseen stems, and unseen n-grams, seem to have."""
+        return self._stems.noise, self._grams.noise
+
+    def stems(self, hashes: Hashes) -> StemCounts:
+        """Standard stopwords and numbers are not counted."""
+        return StemCounts(*self._stems.look_up(hashes))
+
+    def grams(self, hashes: Hashes) -> GramCounts:
+        """Only n-grams that neither start nor end in a standard stopword, and span no punctuation, are counted."""
+        return GramCounts(*self._grams.look_up(hashes))
+
+    def to_bytes(self) -> bytes:
+        tables = (self._stems.codes.tobytes(), self._grams.codes.tobytes())
+        return sketch.pack(FORMAT, [self.articles.to_bytes(8, "little", signed=True), *tables])
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Statistics":
+        articles, stems, grams = sketch.unpack(FORMAT, data)
+        count = int.from_bytes(articles, "little", signed=True)
+        return cls(count, np.frombuffer(stems, np.uint8), np.frombuffer(grams, np.uint8))
+
+
+def _quantise(cells: Cells) -> NDArray[np.uint8]:
+    codes = _SMALL_CODES.take(cells, mode="clip")
+    large = np.flatnonzero(cells >= len(_SMALL_CODES))
+    codes[large] = _BOUNDS.searchsorted(cells[large])
+    return codes

@@ -1,0 +1,123 @@
+"""One article's share of the corpus counts, as bytes that can be stored, added and later subtracted."""
+
+import struct
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ingest.article.model import Article
+from ingest.errors import InputError
+from ingest.stoplist.groups import groups_of
+from ingest.stoplist.sketch import keys_of
+from ingest.text.arrays import Bools, Hashes, Ints
+from ingest.text.document import Document
+from ingest.text.language import CAPITAL, CLITIC, NOMINAL, NONWORD, STANDARD, VERBAL
+from ingest.text.patterns import SPACE
+from ingest.text.stopwords import CONTENT, standard_stopwords
+
+FORMAT = 1
+MAX_WORDS = 5_000
+"""Only the start of a longer text is counted, which bounds a tally's size."""
+
+WORD_FIELDS = ("occurrences", "telling", "capitalised")
+STEM_FIELDS = (*WORD_FIELDS, "after_nominal", "after_verbal", "after_stop", "before_stop")
+WORD = np.dtype([("key", "<u4"), ("counts", "u1", len(WORD_FIELDS))])
+STEM = np.dtype([("key", "<u4"), ("counts", "u1", len(STEM_FIELDS))])
+GRAM = np.dtype([("key", "<u4"), ("counts", "u1", 1)])
+
+# The format, the article's length in words, and the sizes in bytes of all parts but the last.
+_HEADER = struct.Struct("<BHBIII")
+
+
+class Tally(NamedTuple):
+    length: int
+    groups: bytes
+    words: bytes
+    """`WORD` records: those that could be learnt as stopwords, then the standard ones."""
+    stems: bytes
+    grams: bytes
+    spellings: bytes
+    """One line for each word that could be learnt, in the order of `words`."""
+
+    def to_bytes(self) -> bytes:
+        return b"".join((_HEADER.pack(FORMAT, self.length, *map(len, self[1:-1])), *self[1:]))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Tally":
+        if len(data) < _HEADER.size or data[0] != FORMAT:
+            raise InputError("an article's counts are damaged, or were written by a newer newsrake")
+        _, length, *sizes = _HEADER.unpack_from(data)
+        parts, start = [], _HEADER.size
+        for size in sizes:
+            parts.append(data[start : start + size])
+            start += size
+        return cls._make((length, *parts, data[start:]))
+
+
+def gram_starts(document: Document, content: Bools, inner: Bools) -> tuple[Ints, Ints]:
+    """Return where the bigrams and the trigrams start: content at both ends, an `inner` word between, no punctuation."""
+    joined = document.gap[1 : len(content)] == SPACE
+    pairs = content[:-1] & content[1:] & joined
+    triples = content[:-2] & inner[1:-1] & content[2:] & joined[:-1] & joined[1:]
+    return pairs.nonzero()[0], triples.nonzero()[0]
+
+
+def tally(document: Document, article: Article) -> bytes:
+    """Count an article. The result depends on no option and on no learnt list."""
+    content = (standard_stopwords(document.language).mark(document) == CONTENT)[:MAX_WORDS]
+    flags = document.flags[:MAX_WORDS]
+    is_word = flags & (NONWORD | CLITIC) == 0
+    uses = _uses(document, content)
+
+    learnable = flags & STANDARD == 0
+    at = (is_word & learnable).nonzero()[0]
+    words, firsts = _records(WORD, document.word[at], uses[at, : len(WORD_FIELDS)])
+    spellings = _spellings(document, at[firsts])
+    at = (is_word & ~learnable).nonzero()[0]
+    words += _records(WORD, document.word[at], uses[at, : len(WORD_FIELDS)])[0]
+
+    at = content.nonzero()[0]
+    stems = _records(STEM, document.stem[at], uses[at])[0]
+
+    _, bigrams, trigrams = document.ngrams(3)
+    pairs, triples = gram_starts(document, content, is_word)
+    hashes = np.concatenate((bigrams[pairs], trigrams[triples]))
+    grams = _records(GRAM, hashes, np.ones((len(hashes), 1), np.uint8))[0]
+    return Tally(int(is_word.sum()), groups_of(article), words, stems, grams, spellings).to_bytes()
+
+
+def _uses(document: Document, content: Bools) -> NDArray[np.uint8]:
+    """Return a row for each word that says which of `STEM_FIELDS` it counts for."""
+    size = len(content)
+    flags, joined = document.flags[:size], document.gap[1:size] == SPACE
+    uses = np.ones((len(STEM_FIELDS), size), bool)
+    uses[1] = document.telling[:size]
+    uses[2] = uses[1] & (flags & CAPITAL > 0)
+    before = flags[:-1] * joined
+    uses[3:5, :1] = False
+    uses[3, 1:] = before & NOMINAL
+    uses[4, 1:] = before & VERBAL
+    uses[5, 1:] = ~(joined & content[:-1])
+    uses[6, :-1] = ~(joined & content[1:])
+    return uses.T.view(np.uint8)
+
+
+def _records(dtype: np.dtype[Any], hashes: Hashes, uses: NDArray[np.uint8]) -> tuple[bytes, Ints]:
+    """Sum the uses of each distinct key; also return one place where each key stands."""
+    keys = keys_of(hashes)
+    order = keys.argsort()
+    keys = keys[order]
+    new = np.ones(len(keys), bool)
+    np.not_equal(keys[1:], keys[:-1], out=new[1:])
+    starts = new.nonzero()[0]
+    records = np.empty(len(starts), dtype)
+    records["key"] = keys[starts]
+    records["counts"] = np.minimum(np.add.reduceat(uses[order], starts, dtype=np.uint16), 255)
+    return records.tobytes(), order[starts]
+
+
+def _spellings(document: Document, at: Ints) -> bytes:
+    text = document.text
+    spans = zip(document.start[at].tolist(), document.end[at].tolist(), strict=True)
+    return document.language.fold("\n".join([text[start:end] for start, end in spans])).encode(errors="replace")
