@@ -2,8 +2,10 @@
 
 import re
 
-# Those that part words become a space, so that the words on both sides stay apart.
-SPACING = "\x0b\x0c\x1c\x1d\x1e\x1f\x85"
+# Controls that part words become a space. HTML reads those from 128 to 159 as Windows' quotes and dashes.
+STAND_INS = dict.fromkeys("\x0b\x0c\x1c\x1d\x1e\x1f", " ") | {
+    chr(code): bytes([code]).decode("cp1252", "ignore") for code in range(128, 160)
+}
 UNWANTED = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
@@ -11,7 +13,7 @@ def clean(text: str) -> str:
     """Remove what PostgreSQL, JSON or XML would refuse. Tabs and line breaks stay."""
     if text.isprintable():
         return text
-    return UNWANTED.sub(lambda found: " " if found[0] in SPACING else "", text)
+    return UNWANTED.sub(lambda found: STAND_INS.get(found[0], ""), text)
 
 
 def clean_line(text: str) -> str:

@@ -1,0 +1,122 @@
+"""The fields of a feed as its reader found them, and the one place where they become entries."""
+
+import html
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from ingest.dates import parse_time
+from ingest.feeds.entry import Entry, Feed
+from ingest.text.clean import clean, clean_line
+from ingest.text.detect import normalise_language
+from ingest.web.urls import web_link
+
+MAX_ENTRIES = 50_000  # The sitemap protocol's own limit.
+MAX_LINE = 1000
+MAX_SUMMARY = 5000
+MAX_LABELS = 50
+# A description of this length is the story itself, in feeds that have no other place for it.
+STORY_LENGTH = 1000
+
+# An opening tag alone is no sign of markup: "The <dialog> element" is a fair headline.
+SIGN_OF_MARKUP = re.compile(r"</[a-z][\w:]*\s*>|<(?:br|img|hr)\b|<p>|<!\[CDATA\[", re.IGNORECASE)
+HIDDEN = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)|<!\[CDATA\[|\]\]>", re.IGNORECASE | re.DOTALL)
+INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|font|sub|sup|small|code|abbr|mark|cite)\b[^<>]*>", re.IGNORECASE)
+TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+ENTITY = re.compile(r"&#?\w{1,32};")
+NAME_AFTER_ADDRESS = re.compile(r"[^\s@]+@\S+(?: \((.*)\))?")
+
+
+@dataclass(slots=True)
+class RawEntry:
+    """Lists of alternatives hold the best first."""
+
+    links: list[str] = field(default_factory=list)
+    permalink: str = ""
+    base: str = ""
+    title: str = ""
+    published: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    summary: str = ""
+    content: str = ""
+    authors: list[str] = field(default_factory=list)
+    categories: list[str] = field(default_factory=list)
+    language: str = ""
+
+
+@dataclass(slots=True)
+class RawFeed:
+    entries: list[RawEntry] = field(default_factory=list)
+    title: str = ""
+    language: str = ""
+    site: str = ""
+    """Relative links are resolved against this when the feed has no known address."""
+
+
+def to_feed(raw: RawFeed, url: str) -> Feed:
+    """Entries that share a link are one entry, and an entry without a web link is none."""
+    base, language = url or web_link(raw.site), _language(raw.language)
+    entries: dict[str, Entry] = {}
+    for item in raw.entries[:MAX_ENTRIES]:
+        item_base = web_link(item.base, base) or base
+        link = next(filter(None, (web_link(link, item_base) for link in item.links)), "") or web_link(item.permalink)
+        # A link that was escaped twice, or once inside CDATA.
+        link = link.replace("&amp;", "&")
+        if link and link not in entries:
+            entries[link] = _entry(item, link, language)
+    return Feed(tuple(entries.values()), plain_text(raw.title)[:MAX_LINE], language)
+
+
+def is_page_link(rel: str, media_type: str) -> bool:
+    return rel.strip().lower() in ("", "alternate") and (not media_type or "html" in media_type.lower())
+
+
+def text_as_html(text: str) -> str:
+    return "".join(f"<p>{html.escape(line, quote=False)}</p>" for line in text.splitlines() if line.strip())
+
+
+def plain_text(text: str) -> str:
+    """Feeds mislabel their text as often as not, so markup and entities are known by sight."""
+    if "<" in text and SIGN_OF_MARKUP.search(text):
+        text = TAG.sub(" ", INLINE_TAG.sub("", HIDDEN.sub("", text)))
+    for _ in range(2):
+        if "&" in text:
+            text = ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return clean_line(text)
+
+
+def _entry(item: RawEntry, link: str, feed_language: str) -> Entry:
+    summary, updated = plain_text(item.summary), _first_time(item.updated)
+    content = item.content.strip() or (item.summary.strip() if len(summary) >= STORY_LENGTH else "")
+    return Entry(
+        url=link,
+        title=plain_text(item.title)[:MAX_LINE],
+        published=_first_time(item.published) or updated,
+        updated=updated,
+        summary=summary[:MAX_SUMMARY],
+        content=clean(content),
+        authors=_labels(map(_name, item.authors)),
+        categories=_labels(item.categories),
+        language=_language(item.language) or feed_language,
+    )
+
+
+def _first_time(texts: list[str]) -> datetime | None:
+    # Content systems write the start of 1970 for "not set".
+    return next((time for time in map(parse_time, texts) if time and abs(time.timestamp()) > 86_400), None)
+
+
+def _name(author: str) -> str:
+    """RSS writes an author as `address (name)`."""
+    found = NAME_AFTER_ADDRESS.fullmatch(author.strip()[:MAX_LINE])
+    return (found[1] or "") if found else author
+
+
+def _labels(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, (plain_text(text)[:MAX_LINE] for text in texts))))[:MAX_LABELS]
+
+
+def _language(tag: str) -> str:
+    code = normalise_language(tag) if tag else ""
+    return "" if code == "und" else code

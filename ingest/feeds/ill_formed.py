@@ -1,0 +1,50 @@
+"""RSS, RDF and Atom that no XML parser accepts, read by feedparser."""
+
+import io
+from typing import Any
+
+import feedparser
+
+from ingest.errors import NotFeedError
+from ingest.feeds.fields import RawEntry, RawFeed, is_page_link, text_as_html
+from ingest.feeds.markup import mend
+
+# feedparser takes about a second for each megabyte.
+MAX_CHARACTERS = 5_000_000
+
+
+def read_leniently(xml: str, url: str) -> RawFeed:
+    # A stream, because feedparser would take bytes for the name of a file or for an address.
+    stream = io.BytesIO(mend(xml[:MAX_CHARACTERS]).encode())
+    headers = {"content-type": "application/xml; charset=utf-8", "content-location": url}
+    try:
+        parsed = feedparser.parse(stream, response_headers=headers, sanitize_html=False, resolve_relative_uris=False)
+    except (ValueError, LookupError, AttributeError, TypeError, AssertionError, OverflowError) as error:
+        raise NotFeedError("not_a_feed", f"the XML is too broken to read ({type(error).__name__})") from None
+    head = dict(parsed.feed)
+    return RawFeed(
+        # A plain dict, since feedparser's own answers for a missing date with another one.
+        entries=[_entry(dict(entry)) for entry in map(dict.items, parsed.entries)],
+        title=head.get("title", ""),
+        language=head.get("language", ""),
+        site=head.get("link", ""),
+    )
+
+
+def _entry(entry: dict[str, Any]) -> RawEntry:
+    links = [link for link in entry.get("links", ()) if is_page_link(link.get("rel", ""), link.get("type", ""))]
+    content = entry["content"][0] if entry.get("content") else {"value": "", "type": "html"}
+    story, summary = content["value"], entry.get("summary", "")
+    return RawEntry(
+        links=[link.get("href", "") for link in links],
+        permalink=entry.get("link", "") if entry.get("guidislink") else "",
+        title=entry.get("title", ""),
+        published=[entry.get("published", "")],
+        updated=[entry.get("updated", "")],
+        # feedparser copies the content to a missing summary.
+        summary=summary if "summary_detail" in entry else "",
+        content=story if "html" in content["type"] or "</" in story else text_as_html(story),
+        authors=[author.get("name", "") for author in entry.get("authors", ())],
+        categories=[tag.get("label") or tag.get("term") or "" for tag in entry.get("tags", ())],
+        language=entry.get("language") or entry.get("title_detail", {}).get("language") or "",
+    )

@@ -1,0 +1,80 @@
+"""From a downloaded body to XML that a parser can be trusted with."""
+
+import gzip
+import html
+import io
+import re
+import zlib
+from html.entities import html5
+
+from bs4.dammit import UnicodeDammit
+from lxml import etree
+from w3lib.encoding import http_content_type_encoding
+
+from ingest.errors import NotFeedError
+from ingest.text.clean import clean
+
+MAX_BYTES = 50 * 2**20  # The sitemap protocol's own limit.
+
+# The first element. Starting there drops the declaration, stray warnings and any DTD, and with it every entity.
+FIRST_ELEMENT = re.compile(
+    r"<!--.*?(?:-->|\Z)|<!ENTITY(?:[^>\"']|\"[^\"]*\"|'[^']*')*+"
+    r"|<(?:[\w.-]{1,40}:)?(rss|feed|rdf|channel|urlset|sitemapindex|opml|html|body)(?=[\s>/])",
+    re.IGNORECASE | re.DOTALL,
+)
+CDATA_OR_FAULT = re.compile(
+    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)"
+    r"|&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w{1,32};)?|<(?![A-Za-z_/])",
+    re.DOTALL,
+)
+
+
+def text_of(body: bytes, content_type: str = "") -> str:
+    """Return the body as text, unpacked if it is gzipped."""
+    if body.startswith(b"\x1f\x8b"):
+        try:
+            body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(MAX_BYTES + 1)
+        except (OSError, EOFError, zlib.error):
+            raise NotFeedError("not_a_feed", "the gzip data is damaged or cut short") from None
+    if len(body) > MAX_BYTES:
+        raise NotFeedError("not_a_feed", f"the document is larger than {MAX_BYTES >> 20} MB")
+    # Labels lie, and text in another encoding is hardly ever valid UTF-8.
+    labels = ["utf-8", http_content_type_encoding(content_type) or "utf-8"]
+    return UnicodeDammit(body, user_encodings=labels).unicode_markup or ""
+
+
+def from_root(text: str) -> tuple[str, str]:
+    """Return the lower-case name of the document's root, if it is a known one, and the text from there on."""
+    for found in FIRST_ELEMENT.finditer(text):
+        if found[1]:
+            return found[1].lower(), text[found.start() :]
+    return "", text
+
+
+def mend(xml: str) -> str:
+    """Escape bare & and <, and spell out HTML's entities, so that `?id=7&copy=2` is not read as ©."""
+    return CDATA_OR_FAULT.sub(_mended, clean(xml))
+
+
+def tree_of(xml: str, recover: bool = False) -> etree._Element | None:
+    """Return the root, or None if the XML is ill-formed or nested deeper than libxml2's 256 levels."""
+    parser = etree.XMLParser(
+        recover=recover, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+    )
+    try:
+        return etree.fromstring(xml.encode(errors="ignore"), parser)
+    except etree.XMLSyntaxError:
+        return None
+
+
+def local_name(element: etree._Element) -> str:
+    return str(element.tag).rpartition("}")[2].rpartition(":")[2].lower()
+
+
+def _mended(found: re.Match[str]) -> str:
+    fault = found[0]
+    if len(fault) > 1 and fault.startswith("<"):
+        return fault
+    if fault.startswith("&#") or fault[1:] in html5:
+        return html.escape(clean(html.unescape(fault)))
+    return html.escape(fault)
