@@ -1,0 +1,1 @@
+"""The fictional news site that `newsrake demo` serves."""
