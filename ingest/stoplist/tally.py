@@ -56,7 +56,7 @@ class Tally(NamedTuple):
 
 
 def gram_starts(document: Document, content: Bools, inner: Bools) -> tuple[Ints, Ints]:
-    """Return where the bigrams and the trigrams start: content at both ends, an `inner` word between, no punctuation."""
+    """Return where the bigrams and the trigrams start: content at both ends, `inner` between, no punctuation."""
     joined = document.gap[1 : len(content)] == SPACE
     pairs = content[:-1] & content[1:] & joined
     triples = content[:-2] & inner[1:-1] & content[2:] & joined[:-1] & joined[1:]

@@ -1,0 +1,109 @@
+"""RAKE (Rose et al., 2010) with the section weights and the options of Lund's thesis (2011)."""
+
+import numpy as np
+
+from ingest.keyphrases.core import Runs, WordScores, find_runs
+from ingest.keyphrases.phrases import DECIMALS, Method, Phrases, Ranking, best_first
+from ingest.keyphrases.results import Keyphrase
+from ingest.keyphrases.tagger import Tags, tag
+from ingest.text.arrays import Bools, Floats, Ints
+from ingest.text.document import Document
+from ingest.text.patterns import SPACE
+from ingest.text.stopwords import CONTENT, FIXED, LEARNT
+
+
+class Rake(Method):
+    def tags(self, document: Document) -> Tags:
+        needed = self.options.nouns_only or not self.options.proper_nouns
+        return tag(document, self.options.tagger if needed else None)
+
+    def rank(self, document: Document, marks: Ints, tags: Tags) -> Ranking:
+        return self._work(document, marks, tags)[0]
+
+    def keyphrases(self, document: Document, marks: Ints) -> list[Keyphrase]:
+        phrases, scores, best = self.rank(document, marks, self.tags(document))
+        return [phrases.keyphrase(at, scores.item(at), scores.item(at)) for at in best.tolist()]
+
+    def explain(self, document: Document, marks: Ints) -> list[dict[str, object]]:
+        (phrases, scores, best), words, absorbed = self._work(document, marks, self.tags(document))
+        own = phrases.total(words.by(self.options.word_score))
+        explanations: list[dict[str, object]] = []
+        for at in best.tolist():
+            first, score = phrases.first.item(at), scores.item(at)
+            members = [phrases.keyphrase(member, own.item(member), 0) for member in absorbed[1, absorbed[0] == at]]
+            explanations.append(
+                phrases.keyphrase(at, score, score)._asdict()
+                | {"words": words.describe(document, first, first + phrases.length.item(at), self.options.word_score)}
+                | ({"absorbed": [{"phrase": m.phrase, "score": m.score} for m in members]} if members else {})
+            )
+        return explanations
+
+    def _work(self, document: Document, marks: Ints, tags: Tags) -> tuple[Ranking, WordScores, Ints]:
+        options = self.options
+        content = marks == CONTENT
+        if not options.proper_nouns:
+            content &= ~tags.proper
+        runs = short_runs(document, content, options.max_words)
+        words = WordScores(document, runs, options.weights, options.stem)
+        if options.trigrams:
+            bridged = _trigrams(document, marks, words.run_length > 0, tags.proper, options.max_words)
+            runs = Runs(*map(np.concatenate, zip(runs, bridged, strict=True)))
+        phrases = Phrases(document, runs, options.stem)
+        scores = phrases.total(words.by(options.word_score))
+
+        kept = np.ones(len(phrases), bool)
+        if options.trigrams:
+            kept = (phrases.count > 1) | (phrases.total(content) == phrases.length)
+        if options.nouns_only:
+            kept &= np.bincount(phrases.of_run, _holds(runs, tags.noun & content), len(phrases)) > 0
+        absorbed = np.zeros((2, 0), np.intp)
+        if options.cluster:
+            absorbed = _containments(phrases, kept)
+            scores, kept = _cluster(scores, kept, absorbed)
+        best = best_first(phrases, scores, kept.nonzero()[0])
+        return Ranking(phrases, scores, best[: options.keep(len(best))]), words, absorbed
+
+
+def short_runs(document: Document, content: Bools, max_words: int) -> Runs:
+    first, last = find_runs(document, content)
+    short = last - first <= max_words
+    return Runs(first[short], last[short])
+
+
+def _holds(runs: Runs, wanted: Bools) -> Bools:
+    before = np.concatenate(([0], wanted.cumsum()))
+    holds: Bools = before[runs.last] > before[runs.first]
+    return holds
+
+
+def _trigrams(document: Document, marks: Ints, content: Bools, proper: Bools, max_words: int) -> Runs:
+    """Return each word, stopword, word. An end that is part of a name takes all of it: Bank of New York."""
+    joined = document.gap[1:] == SPACE
+    stopword = (marks == FIXED) | (marks == LEARNT)
+    left = (content[:-2] & stopword[1:-1] & content[2:] & joined[:-1] & joined[1:]).nonzero()[0]
+    names = find_runs(document, content & proper)
+    starts = np.arange(len(marks))
+    ends = starts + 1
+    starts[names.last - 1], ends[names.first] = names.first, names.last
+    first, last = starts[left], ends[left + 2]
+    short = last - first <= max_words
+    return Runs(first[short], last[short])
+
+
+def _containments(phrases: Phrases, kept: Bools) -> Ints:
+    """Return two rows: kept phrases, and under each a longer kept phrase that contains it."""
+    pairs = [np.zeros(0, np.intp)]
+    for length in range(1, phrases.longest):
+        outer, offset = (kept[:, None] & (phrases.length[:, None] >= length + np.arange(phrases.longest))).nonzero()
+        hashes = phrases.hash_at(phrases.first[outer] + offset, length)
+        inner = phrases.hashes.searchsorted(hashes) % max(1, len(phrases))
+        found = (phrases.hashes[inner] == hashes) & kept[inner] & (inner != outer)
+        pairs.append(inner[found] * len(phrases) + outer[found])
+    return np.stack(np.divmod(np.unique(np.concatenate(pairs)), max(1, len(phrases))))
+
+
+def _cluster(scores: Floats, kept: Bools, containments: Ints) -> tuple[Floats, Bools]:
+    inner, outer = containments
+    heads = kept.copy()
+    heads[outer] = False
+    return (scores + np.bincount(inner, scores[outer], len(scores))).round(DECIMALS), heads

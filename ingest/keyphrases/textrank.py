@@ -1,0 +1,78 @@
+"""TextRank (Mihalcea and Tarau, 2004), the thesis's baseline: PageRank over neighbouring nouns and adjectives."""
+
+import numpy as np
+
+from ingest.keyphrases.core import WordScores, find_runs
+from ingest.keyphrases.phrases import Method, Phrases, Ranking, best_first
+from ingest.keyphrases.rake import short_runs
+from ingest.keyphrases.results import Keyphrase
+from ingest.keyphrases.tagger import ADJECTIVE, Tags
+from ingest.text.arrays import Bools, Floats, Ints
+from ingest.text.document import Document
+from ingest.text.patterns import SPACE
+from ingest.text.stopwords import CONTENT
+
+DAMPING = 0.85
+TOLERANCE = 1e-4
+MAX_ROUNDS = 100
+
+
+class TextRank(Method):
+    def rank(self, document: Document, marks: Ints, tags: Tags) -> Ranking:
+        return self._work(document, marks, tags)[0]
+
+    def keyphrases(self, document: Document, marks: Ints) -> list[Keyphrase]:
+        return self._describe(self.rank(document, marks, self.tags(document)), marks)
+
+    def explain(self, document: Document, marks: Ints) -> list[dict[str, object]]:
+        ranking, ranks = self._work(document, marks, self.tags(document))
+        explanations: list[dict[str, object]] = []
+        for at, found in zip(ranking.best.tolist(), self._describe(ranking, marks), strict=True):
+            first = ranking.phrases.first.item(at)
+            words = enumerate(document.folded(first, first + ranking.phrases.length.item(at)), first)
+            explanations.append(found._asdict() | {"words": [{"word": w, "score": ranks.item(i)} for i, w in words]})
+        return explanations
+
+    def _describe(self, ranking: Ranking, marks: Ints) -> list[Keyphrase]:
+        phrases, scores, best = ranking
+        document, options = phrases.document, self.options
+        words = WordScores(document, find_runs(document, marks == CONTENT), options.weights, options.stem)
+        rake_scores = phrases.total(words.by(options.word_score))
+        return [phrases.keyphrase(at, scores.item(at), rake_scores.item(at)) for at in best.tolist()]
+
+    def _work(self, document: Document, marks: Ints, tags: Tags) -> tuple[Ranking, Floats]:
+        options = self.options
+        node = (marks == CONTENT) & (tags.noun | (tags.classes[:, ADJECTIVE] > 0))
+        if not options.proper_nouns:
+            node &= ~tags.proper
+        ids = document.types if options.stem else document.forms
+        ranks = _page_rank(ids, node, document.gap[1:] == SPACE)
+
+        words, earliest = np.unique(ids[node], return_index=True)
+        keywords = words[np.lexsort((earliest, -ranks[words]))][: -(-len(words) // 3)]
+        chosen = node & np.isin(ids, keywords)
+        # A keyword inside a name brings the rest of the name.
+        names = find_runs(document, node & tags.proper)
+        for first, last in zip(names.first.tolist(), names.last.tolist(), strict=True):
+            chosen[first:last] = chosen[first:last].any()
+
+        phrases = Phrases(document, short_runs(document, chosen, options.max_words), options.stem)
+        scores = phrases.total(ranks[ids])
+        best = best_first(phrases, scores, np.arange(len(phrases)))
+        # The top third is already taken: of the words, as the paper has it.
+        return Ranking(phrases, scores, best if options.top == "third" else best[: options.top]), ranks[ids]
+
+
+def _page_rank(ids: Ints, node: Bools, joined: Bools) -> Floats:
+    """Return each id's rank in the undirected, unweighted graph of nodes that stand side by side."""
+    size = int(ids.max(initial=0)) + 1
+    linked = node[:-1] & node[1:] & joined & (ids[:-1] != ids[1:])
+    left, right = ids[:-1][linked].astype(np.int64), ids[1:][linked].astype(np.int64)
+    source, target = np.divmod(np.unique(np.concatenate((left * size + right, right * size + left))), size)
+    shares = DAMPING / np.bincount(source)[source]
+    ranks: Floats = np.ones(size)
+    for _ in range(MAX_ROUNDS):
+        ranks, before = 1 - DAMPING + np.bincount(target, ranks[source] * shares, size), ranks
+        if np.abs(ranks - before).max() < TOLERANCE:
+            break
+    return ranks.round(6)
