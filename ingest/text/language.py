@@ -31,12 +31,21 @@ SEED = 2048
 UNSEGMENTED = 4096
 HYPHEN = 8192
 ROLE = 16384
+TIE = 32768
 
 RECORD = np.dtype([("word", "<i8"), ("stem", "<i8"), ("flags", "<u2"), ("classes", "u1", 4), ("length", "<u4")])
 
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "‐": "-", "‑": "-", "\u00ad": None, "\u200d": None, "İ": "i"})
 _STEMMERS = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
-_LISTS = {"seed": SEED | STANDARD, "links": LINK, "nominal": NOMINAL, "verbal": VERBAL, "titles": ABBREVIATION, "roles": ROLE}
+_LISTS = {
+    "seed": SEED | STANDARD,
+    "titles": ABBREVIATION,
+    "roles": ROLE,
+    "links": LINK,
+    "ties": TIE,
+    "nominal": NOMINAL,
+    "verbal": VERBAL,
+}
 
 
 class Language:

@@ -14,6 +14,10 @@ WORD_START = "^"
 UNKNOWN = bytes(len(CLASSES))
 
 
+def languages_with_classes() -> list[str]:
+    return sorted(path.name.partition(".")[0] for path in FOLDER.glob("*.txt.gz"))
+
+
 class WordClasses:
     def __init__(self, code: str) -> None:
         self._endings: dict[str, bytes] = {}

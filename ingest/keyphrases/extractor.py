@@ -1,0 +1,100 @@
+"""The one way from an article to its keyphrases, terms and share of the corpus counts."""
+
+from dataclasses import astuple, replace
+from hashlib import blake2b
+
+from ingest.article.model import Article
+from ingest.keyphrases.options import KeyphraseOptions
+from ingest.keyphrases.rake import Rake
+from ingest.keyphrases.ranked import model
+from ingest.keyphrases.ranked.ranker import Ranking
+from ingest.keyphrases.ranked.reading import read
+from ingest.keyphrases.results import Analysis
+from ingest.keyphrases.stoplists import Stoplists
+from ingest.keyphrases.tagger import pipeline
+from ingest.keyphrases.terms import terms
+from ingest.keyphrases.textrank import TextRank
+from ingest.stoplist.corpus import Corpus
+from ingest.stoplist.tally import tally as tally_of
+from ingest.text.arrays import Ints
+from ingest.text.document import Document
+from ingest.text.language import language
+from ingest.text.stopwords import standard_stopwords
+from ingest.text.word_classes import languages_with_classes
+
+REVISION = 1
+"""Raise this with any change to the code or the word lists that alters results: it marks stored articles as stale."""
+
+UNSEGMENTED = "unsupported script: it has no spaces between words"
+NO_CANDIDATES = "no candidates: the text is empty, or the stoplist and the options leave no phrase"
+
+
+class Extractor:
+    """Reads the stoplist and model files at once, so that a bad one fails before any work starts."""
+
+    def __init__(self, options: KeyphraseOptions, ranking_model: model.Model | None = None) -> None:
+        self.options = options
+        self._stoplists = Stoplists(options.stoplist)
+        self._method: Rake | TextRank | None = None
+        self._model, model_digest = ranking_model, ""
+        if options.method != "ranked":
+            self._method = Rake(options) if options.method == "rake" else TextRank(options)
+        elif ranking_model is None:
+            self._model, model_digest = model.load(options.model or model.SHIPPED)
+
+        # Files count by what they hold, so that two machines agree wherever each keeps them.
+        words = None if self._stoplists.words is None else sorted(self._stoplists.words)
+        settings = replace(options, stoplist=None, model=None, weights=_floats(options.weights))
+        digest = blake2b(repr((astuple(settings), words, model_digest)).encode(), digest_size=4).hexdigest()
+        self.version = f"{options.method}-{REVISION}-{digest}"
+
+    def preload(self) -> None:
+        """Load what is otherwise loaded on first use, so that forked workers share it."""
+        for code in languages_with_classes():
+            standard_stopwords(language(code))
+            bool(language(code).classes)
+        if self.options.tagger:
+            pipeline(self.options.tagger)
+        self.analyse(Article("Pier vote", "", "The council votes on the pier.", "en"))
+
+    def tally(self, article: Article, document: Document | None = None) -> bytes:
+        return tally_of(Document(article) if document is None else document, article)
+
+    def analyse(
+        self,
+        article: Article,
+        corpus: Corpus | None = None,
+        *,
+        document: Document | None = None,
+        tally: bytes | None = None,
+    ) -> Analysis:
+        """A caller that has counted the article already passes its `document` and `tally`, and neither is redone."""
+        document = Document(article) if document is None else document
+        tally = tally_of(document, article) if tally is None else tally
+        if document.unsegmented:
+            return Analysis([], [], tally, UNSEGMENTED)
+        if not len(document):
+            return Analysis([], [], tally, NO_CANDIDATES)
+        marks = self._stoplists.mark(document, corpus)
+        if self._method:
+            keyphrases = self._method.keyphrases(document, marks)
+        else:
+            keyphrases = self._rank(document, marks, corpus).keyphrases()
+        note = "" if keyphrases else NO_CANDIDATES
+        return Analysis(keyphrases, terms(document, marks, corpus, self.options), tally, note)
+
+    def explain(self, article: Article, corpus: Corpus | None = None) -> list[dict[str, object]]:
+        """Say for each keyphrase, best first, how it got its score."""
+        document = Document(article)
+        if document.unsegmented or not len(document):
+            return []
+        marks = self._stoplists.mark(document, corpus)
+        return self._method.explain(document, marks) if self._method else self._rank(document, marks, corpus).explain()
+
+    def _rank(self, document: Document, marks: Ints, corpus: Corpus | None) -> Ranking:
+        assert self._model is not None
+        return Ranking(self._model, read(document, marks, corpus, self.options))
+
+
+def _floats(weights: tuple[float, float, float]) -> tuple[float, float, float]:
+    return float(weights[0]), float(weights[1]), float(weights[2])

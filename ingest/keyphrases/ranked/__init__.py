@@ -1,0 +1,1 @@
+"""The default method: weighted RAKE proposes and scores candidates, and a small model orders them."""

@@ -1,0 +1,107 @@
+"""The phrases that the model chooses among: RAKE's runs, their parts, and runs joined by a word such as "of"."""
+
+import numpy as np
+
+from ingest.keyphrases.options import KeyphraseOptions
+from ingest.text import language as flag
+from ingest.text.arrays import Bools, Floats, Hashes, Ints
+from ingest.text.document import Document
+from ingest.text.patterns import SPACE
+from ingest.text.stopwords import FIXED, LEARNT
+
+
+class Candidates:
+    """Occurrences of phrases, grouped by phrase and in the order of the text within each group."""
+
+    def __init__(self, starts: Ints, lengths: Ints, keys: Hashes) -> None:
+        order = keys.argsort(kind="stable")
+        keys = keys[order]
+        opens = np.ones(len(keys) + 1, bool)
+        opens[1:-1] = keys[1:] != keys[:-1]
+        self.starts, self.lengths = starts[order], lengths[order]
+        """By occurrence. All that follow are by phrase."""
+        self.bounds = opens.nonzero()[0]
+        heads = self.bounds[:-1]
+        self.count = self.bounds[1:] - heads
+        self.first, self.length, self.key = self.starts[heads], self.lengths[heads], keys[heads]
+
+    def __len__(self) -> int:
+        return len(self.count)
+
+    def total(self, values: Floats) -> Floats:
+        """Sum values, one for each occurrence, by phrase."""
+        return np.add.reduceat(values, self.bounds[:-1])
+
+    def mean(self, rows: Floats) -> Floats:
+        """Average each row of values, one for each occurrence, by phrase."""
+        # Most phrases occur once, and `reduceat` is slow for short groups.
+        means = rows.take(self.bounds[:-1], axis=1)
+        repeated = self.count > 1
+        if len(counts := self.count[repeated]):
+            sums = np.add.reduceat(rows.compress(repeated.repeat(self.count), axis=1), counts.cumsum() - counts, axis=1)
+            means[:, repeated] = sums / counts.astype(np.float32)
+        return means
+
+    def sum_words(self, values: Floats) -> Floats:
+        """Sum values, one for each word of the document along the last axis, over each phrase's first occurrence."""
+        sums = values.take(self.first, axis=-1)
+        for extra in range(1, int(self.length.max())):
+            longer = (self.length > extra).nonzero()[0]
+            sums[..., longer] += values.take(self.first[longer] + extra, axis=-1)
+        return sums
+
+    def any(self, values: Bools) -> Bools:
+        found: Bools = np.logical_or.reduceat(values, self.bounds[:-1])
+        return found
+
+    def occurrences(self, phrase: int) -> list[int]:
+        starts: list[int] = self.starts[self.bounds[phrase] : self.bounds[phrase + 1]].tolist()
+        return starts
+
+
+def spans(document: Document, opens: Bools, inner: Bools, closes: Bools, longest: int, stem: bool) -> Candidates:
+    """Collect the n-grams whose first, middle and last words qualify, and that no punctuation parts."""
+    joined = document.gap == SPACE
+    goes_on, ends = joined & inner, joined & closes
+    starts = [(opens & closes).nonzero()[0]]
+    alive = opens
+    for extra in range(1, min(longest, len(document))):
+        starts.append((alive[:-1] & ends[extra:]).nonzero()[0])
+        alive = alive[:-1] & goes_on[extra:]
+    keys = [grams[at] for grams, at in zip(document.ngrams(len(starts), stem), starts, strict=True)]
+    lengths = np.arange(1, len(starts) + 1).repeat([len(at) for at in starts])
+    return Candidates(np.concatenate(starts), lengths, np.concatenate(keys))
+
+
+def name_joints(document: Document) -> Bools:
+    """Say for each position, and for the end, whether it lies inside a name: between "New" and "York"."""
+    joints = np.zeros(len(document) + 1, bool)
+    if not document.language.capitalises_nouns:
+        name = document.proper & ~document.has(flag.CLITIC | flag.SEED | flag.NOMINAL)
+        role = document.has(flag.ROLE)
+        joints[1:-1] = name[1:] & name[:-1] & (document.gap[1:] == SPACE) & (role[1:] | ~role[:-1])
+    return joints
+
+
+def propose(document: Document, marks: Ints, options: KeyphraseOptions) -> Candidates:
+    word = marks <= LEARNT
+    proper = document.proper
+    if options.stoplist is None:
+        # "Will Smith" and "First Minister" keep their stopwords.
+        joints = name_joints(document)
+        word |= (marks == FIXED) & document.has(flag.STANDARD) & (joints[1:] | joints[:-1])
+    if not options.proper_nouns:
+        word &= ~proper
+    inner = word
+    if options.trigrams:
+        link = document.has(flag.LINK)
+        tie = document.has(flag.TIE)
+        tie[1:-1] &= link[:-2] | (proper[:-2] & proper[2:])
+        inner = word | link | tie
+    # A phrase does not end in an initial, nor in a word that is never a noun or an adjective.
+    closes = (
+        word
+        & ~(document.has(flag.ABBREVIATION) & proper)
+        & (proper | (document.classes[:, 2] + document.classes[:, 3] < 4))
+    )
+    return spans(document, word, inner, closes, options.max_words, options.stem)

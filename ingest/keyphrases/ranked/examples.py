@@ -1,0 +1,90 @@
+"""Turns labelled articles into rows of features, each article under several conditions."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ingest.article.model import Article
+from ingest.keyphrases.gold import Labelled, match_key, match_keys
+from ingest.keyphrases.options import KeyphraseOptions
+from ingest.keyphrases.ranked.candidates import Candidates
+from ingest.keyphrases.ranked.reading import Reading, read
+from ingest.keyphrases.stoplists import Stoplists
+from ingest.stoplist.corpus import Corpus
+from ingest.stoplist.tally import tally
+from ingest.text.arrays import Bools
+from ingest.text.document import Document
+
+SMALL_CORPUS = (5, 60)
+WITHOUT_CLASSES = 0.25
+MAX_LEAD = 400
+
+
+class Example(NamedTuple):
+    reading: Reading
+    gold: frozenset[str]
+
+    def labels(self, candidates: Candidates) -> Bools:
+        """Say which candidates are gold keyphrases."""
+        document = self.reading.document
+        spans = zip(candidates.first.tolist(), (candidates.first + candidates.length).tolist(), strict=True)
+        return np.array([match_key(document.written(*span), document.language) in self.gold for span in spans], bool)
+
+
+def by_language(items: Sequence[Labelled]) -> dict[str, list[Labelled]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[item.article.language].append(item)
+    return groups
+
+
+def corpus_of(items: Sequence[Labelled]) -> Corpus:
+    """Count articles of one language."""
+    tallies = (tally(Document(article), article) for article, _ in items)
+    return Corpus.from_tallies(items[0].article.language, tallies)
+
+
+def plain_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Iterator[Example]:
+    """Yield each article, all of one language, with the statistics of them all, as `extract` would have."""
+    corpus, stoplists = corpus_of(items), Stoplists(options.stoplist)
+    for article, keyphrases in items:
+        yield _example(Document(article), keyphrases, corpus, options, stoplists)
+
+
+def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Iterator[Example]:
+    """Yield each article three times: with the whole corpus, a small one and none.
+
+    The last two also vary what the sets hold constant: whether there is a lead, and a word bank.
+    """
+    yield from plain_examples(items, options)
+    chance, stoplists = random.Random(0), Stoplists(options.stoplist)
+    rest = chance.sample(items, len(items))
+    while rest:
+        size = chance.randint(*SMALL_CORPUS)
+        batch, rest = rest[:size], rest[size:]
+        for corpus in (corpus_of(batch), None):
+            for article, keyphrases in batch:
+                document = Document(_with_lead(article) if chance.random() < 0.7 else article)
+                if chance.random() < WITHOUT_CLASSES:
+                    document.classes = np.zeros_like(document.classes)
+                yield _example(document, keyphrases, corpus, options, stoplists)
+
+
+def _with_lead(article: Article) -> Article:
+    end = min((at for mark in ("\n\n", ". ") if (at := article.body.find(mark, 40, MAX_LEAD)) > 0), default=0)
+    return (
+        article
+        if article.lead or not end
+        else replace(article, lead=article.body[: end + 1], body=article.body[end + 1 :])
+    )
+
+
+def _example(
+    document: Document, gold: Sequence[str], corpus: Corpus | None, options: KeyphraseOptions, stoplists: Stoplists
+) -> Example:
+    reading = read(document, stoplists.mark(document, corpus), corpus, options)
+    return Example(reading, frozenset(match_keys(gold, document.language)))

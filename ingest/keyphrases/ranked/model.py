@@ -1,0 +1,82 @@
+"""Model files: JSON that holds numbers and no code or text."""
+
+from collections.abc import Mapping
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+import orjson
+
+from ingest.article.model import Article
+from ingest.errors import InputError
+from ingest.keyphrases.core import WordScores
+from ingest.keyphrases.options import KeyphraseOptions
+from ingest.keyphrases.ranked.candidates import Candidates
+from ingest.keyphrases.ranked.features import Features
+from ingest.keyphrases.ranked.network import Network
+from ingest.keyphrases.ranked.reading import FITTED_WEIGHTS, Reading
+from ingest.text.arrays import Floats
+from ingest.text.document import Document
+
+SHIPPED = Path(__file__).with_name("model.json")
+FORMAT = "newsrake-model-1"
+MAX_BYTES = 64 * 2**20
+
+
+class Model(Protocol):
+    kind: str
+
+    def propose(self, reading: Reading) -> Candidates: ...
+
+    def describe(self, reading: Reading, candidates: Candidates, scores: WordScores) -> Features: ...
+
+    def log_odds(self, values: Floats, language: str) -> Floats:
+        """Return for each column of features the log-odds that its candidate is a keyphrase."""
+        ...
+
+
+def build(data: Mapping[str, Any]) -> Model:
+    if data["kind"] == Network.kind:
+        return Network(data)
+    from ingest.keyphrases.ranked.pal import CLASSIFIERS
+
+    return CLASSIFIERS[data["kind"]](data)
+
+
+def dump(data: Mapping[str, Any]) -> bytes:
+    return orjson.dumps({"format": FORMAT, **data}, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
+
+
+def load(path: Path) -> tuple[Model, str]:
+    """Return the model and a digest of its file."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot read the model: {error.strerror}") from None
+    if len(raw) > MAX_BYTES:
+        raise InputError(f"{path}: a model file is at most {MAX_BYTES // 2**20} MB")
+    try:
+        data = orjson.loads(raw)
+        if data["format"] != FORMAT:
+            raise InputError(f"{path}: the model is from another release of newsrake; fit it again with `train`")
+        model = build(data)
+        if path != SHIPPED:
+            _try_out(model, [*data.get("tastes", ()), "und"])
+    except (ValueError, KeyError, TypeError, IndexError, AttributeError, ArithmeticError):
+        raise InputError(f"{path}: not a model written by `newsrake train`, or a damaged one") from None
+    return model, blake2b(raw, digest_size=8).hexdigest()
+
+
+def _try_out(model: Model, languages: list[str]) -> None:
+    """Fail now, rather than on the first article, if the arrays do not fit each other or the features."""
+    document = Document(Article("pier", "", "ferry terminal", "und"))
+    reading = Reading(document, np.zeros(len(document), np.int8), None, KeyphraseOptions())
+    candidates = model.propose(reading)
+    values = model.describe(reading, candidates, reading.word_scores(FITTED_WEIGHTS)).values
+    for language in languages:
+        with np.errstate(all="raise", under="ignore"):
+            odds = model.log_odds(values, language)
+        if odds.shape != (len(candidates),) or not np.isfinite(odds).all():
+            raise ValueError
