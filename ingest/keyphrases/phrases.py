@@ -8,7 +8,7 @@ import numpy as np
 from ingest.keyphrases.core import Runs, keyphrase
 from ingest.keyphrases.options import KeyphraseOptions
 from ingest.keyphrases.results import Keyphrase
-from ingest.keyphrases.tagger import Tags, pipeline, tag
+from ingest.keyphrases.tagger import Tags, tag
 from ingest.text.arrays import Floats, Hashes, Ints
 from ingest.text.document import Document
 
@@ -67,10 +67,6 @@ def best_first(phrases: Phrases, scores: Floats, among: Ints) -> Ints:
 class Method(ABC):
     def __init__(self, options: KeyphraseOptions) -> None:
         self.options = options
-
-    def preload(self) -> None:
-        if self.options.tagger:
-            pipeline(self.options.tagger)
 
     def tags(self, document: Document) -> Tags:
         return tag(document, self.options.tagger)

@@ -13,6 +13,9 @@ from ingest.text.language import language
 
 MIN_ARTICLES = 50
 MIN_FREQUENCY = 5
+MAX_LEARNT = 150
+MAX_LEARNT_ALONE = 300
+"""For a language that has no standard list."""
 EVERYWHERE = 0.5
 """A word in this share of the articles is a stopword however it is spread."""
 
@@ -31,20 +34,23 @@ class Limits(NamedTuple):
     share: float
     odds_ratio: float
     burstiness: float
+    noun_burstiness: float
+    """Stricter, as subjects are nouns, and one that spans several categories has a low odds ratio in each."""
     slack: float
     """What the document frequency is multiplied by, so that a listed word does not lose its place by a hair."""
 
-    def admit(self, found: Figures, articles: int) -> Bools:
+    def admit(self, found: Figures, noun: Bools, articles: int) -> Bools:
         frequency = found.document_frequency * self.slack
-        frequent = (frequency >= MIN_FREQUENCY) & (found.document_frequency >= self.share * articles)
-        even = ~(found.odds_ratio >= self.odds_ratio) & (found.burstiness < self.burstiness)
+        frequent = frequency >= max(MIN_FREQUENCY, self.share * articles)
+        scattered = found.burstiness < np.where(noun, self.noun_burstiness, self.burstiness)
+        even = scattered & ~(found.odds_ratio >= self.odds_ratio)
         admitted: Bools = frequent & (found.capitalised < 0.5) & (even | (frequency >= EVERYWHERE * articles))
         return admitted
 
 
-MAX_WORDS = 300
-ENTER = Limits(share=0.03, odds_ratio=3, burstiness=1.3, slack=1)
-STAY = Limits(share=0.02, odds_ratio=4, burstiness=1.4, slack=1.25)
+# The gap keeps a word at a limit from flapping. A wider one makes the list depend on the order of the articles.
+ENTER = Limits(share=0.025, odds_ratio=3, burstiness=1.3, noun_burstiness=1.17, slack=1)
+STAY = Limits(share=0.025, odds_ratio=3.1, burstiness=1.31, noun_burstiness=1.18, slack=1.05)
 
 
 def learn(counts: Counts, previous: Collection[str] = ()) -> list[Stopword]:
@@ -53,14 +59,16 @@ def learn(counts: Counts, previous: Collection[str] = ()) -> list[Stopword]:
     # What a handful of articles share may be their subject. Only a language with no list at all takes that risk.
     if counts.articles < MIN_ARTICLES and standard:
         return []
-    # Standard words compete for the places, so a language with a short list learns more than one with a long.
-    words = sorted({*counts.spellings.values(), *previous, *standard})
+    words = sorted({*counts.spellings.values(), *previous} - standard)
     found = figures(counts, words)
+    classes = language(counts.language).classes
+    noun = np.array([classes.quarters(word)[0] >= 3 for word in words], bool)
     listed = np.fromiter(map(frozenset(previous).__contains__, words), bool, len(words))
-    admitted = np.flatnonzero(np.where(listed, STAY.admit(found, counts.articles), ENTER.admit(found, counts.articles)))
+    stays, enters = (limits.admit(found, noun, counts.articles) for limits in (STAY, ENTER))
+    admitted = np.flatnonzero(np.where(listed, stays, enters))
     standing = found.document_frequency * np.where(listed, STAY.slack, ENTER.slack)
-    best = admitted[np.argsort(-standing[admitted], kind="stable")[:MAX_WORDS]]
-    return _describe(counts, {words[at]: "corpus" for at in best.tolist() if words[at] not in standard})
+    best = admitted[np.argsort(-standing[admitted], kind="stable")[: MAX_LEARNT if standard else MAX_LEARNT_ALONE]]
+    return _describe(counts, {words[at]: "corpus" for at in best.tolist()})
 
 
 def compose(counts: Counts, learnt: Iterable[Stopword], pins: Mapping[str, bool]) -> list[Stopword]:

@@ -1,0 +1,1 @@
+"""The test of Lund's thesis: how well an article's keyphrases alone tell its category."""
