@@ -2,6 +2,7 @@
 
 import io
 from typing import Any
+from xml.sax.saxutils import unescape
 
 import feedparser
 
@@ -13,10 +14,10 @@ from ingest.feeds.markup import mend
 MAX_CHARACTERS = 5_000_000
 
 
-def read_leniently(xml: str, url: str) -> RawFeed:
+def read_leniently(xml: str) -> RawFeed:
     # A stream, because feedparser would take bytes for the name of a file or for an address.
     stream = io.BytesIO(mend(xml[:MAX_CHARACTERS]).encode())
-    headers = {"content-type": "application/xml; charset=utf-8", "content-location": url}
+    headers = {"content-type": "application/xml; charset=utf-8"}
     try:
         parsed = feedparser.parse(stream, response_headers=headers, sanitize_html=False, resolve_relative_uris=False)
     except (ValueError, LookupError, AttributeError, TypeError, AssertionError, OverflowError) as error:
@@ -44,7 +45,8 @@ def _entry(entry: dict[str, Any]) -> RawEntry:
         # feedparser copies the content to a missing summary.
         summary=summary if "summary_detail" in entry else "",
         content=story if "html" in content["type"] or "</" in story else text_as_html(story),
-        authors=[author.get("name", "") for author in entry.get("authors", ())],
-        categories=[tag.get("label") or tag.get("term") or "" for tag in entry.get("tags", ())],
+        # feedparser leaves these two escaped.
+        authors=[unescape(author.get("name", "")) for author in entry.get("authors", ())],
+        categories=[unescape(tag.get("label") or tag.get("term") or "") for tag in entry.get("tags", ())],
         language=entry.get("language") or entry.get("title_detail", {}).get("language") or "",
     )

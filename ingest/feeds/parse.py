@@ -36,7 +36,7 @@ def parse_feed(page: Page) -> Feed:
 
     from ingest.feeds.ill_formed import read_leniently
 
-    feed = to_feed(read_leniently(xml, page.url), page.url)
+    feed = to_feed(read_leniently(xml), page.url)
     if not feed.entries and not feed.title:
         raise NotFeedError("not_a_feed", "the XML is broken or cut short before its first entry")
     return feed
