@@ -1,0 +1,56 @@
+"""`newsrake extract`."""
+
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from worker.cli.options import keyphrase_flags, settings_from
+from worker.cli.output import progress, remark
+
+
+@click.command("extract")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
+@keyphrase_flags
+@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes to use.  [default: one a core]")
+@click.option("--json", is_flag=True, hidden=True, expose_value=False)
+def command(files: tuple[Path, ...], jobs: int | None, **flags: object) -> None:
+    """Print the keyphrases of articles in files. Needs no servers.
+
+    Reads .html, .txt, .jsonl and .warc files, gzipped or not, and folders of them; - is standard input.
+    Prints one line of JSON an article, in the order given. The corpus statistics come from these files,
+    so give all your articles in one run.
+
+    A bad record is reported with its place, the rest goes on, and the exit status is 1.
+
+    \b
+    Examples:
+      newsrake extract story.html
+      newsrake extract --top 10 articles.jsonl > keyphrases.jsonl
+    """
+    from ingest.keyphrases.extractor import Extractor
+
+    from worker.extraction.cores import usable_cores
+    from worker.extraction.passes import Extraction
+
+    extractor = Extractor(settings_from(flags).keyphrases)
+    bad_records = 0
+
+    def report(error: str) -> None:
+        nonlocal bad_records
+        bad_records += 1
+        remark(f"newsrake: {error}")
+
+    with Extraction(extractor, jobs or usable_cores()) as extraction:
+        with progress("articles counted") as bar:
+            extraction.count(files, report, bar.update)
+        with progress("articles ranked", extraction.rows) as bar, closing(extraction.rank()) as batches:
+            for lines in batches:
+                sys.stdout.buffer.write(b"".join(lines))
+                sys.stdout.buffer.flush()
+                bar.update(len(lines))
+    if bad_records:
+        sys.exit(1)
+    if not extraction.rows:
+        remark("newsrake: the files hold no articles")

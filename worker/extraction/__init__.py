@@ -1,0 +1,1 @@
+"""What `newsrake extract` does: keyphrases from files, with no servers."""
