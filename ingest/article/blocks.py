@@ -1,5 +1,7 @@
 """A page as a flat list of text blocks, each knowing the boxes around it. All later steps read this, not the tree."""
 
+from collections.abc import Iterable
+
 from lxml import etree
 
 from ingest.article import roles
@@ -7,31 +9,39 @@ from ingest.article.markup import MAX_DEPTH, Element, too_deep
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 
-_UNREAD = """head script style svg template noscript iframe object embed video audio canvas map img source input select
-    textarea button nav figcaption meta link rt rp path""".split()  # noqa: SIM905
+_UNREAD = """head script style svg template noscript iframe object video audio canvas map select textarea button nav
+    footer figcaption rt rp""".split()  # noqa: SIM905
 _INLINE = frozenset(
     """a span b strong i em u s font small big sub sup abbr acronym cite code q mark time label ins del bdi bdo kbd tt
-    var dfn nobr wbr ruby rb data strike samp""".split()  # noqa: SIM905
+    var dfn nobr wbr ruby rb data strike samp embed source""".split()  # noqa: SIM905
 )
 _STANDARD_BLOCKS = HEADINGS | frozenset(
     "p div li ul ol dl dt dd table tr section article header footer aside blockquote figure pre hr center".split()  # noqa: SIM905
 )
-_SENTENCE_ENDS = tuple('.!?…:"”“’»«)。！？」')
+_SENTENCE_ENDS = (*'.!?…"”“’»«。！？」।؟۔', "…]", ".]", "…)", ".)", ".'")
 
 
 class Box:
     """An element that starts a new line. It holds the blocks from `start` up to `end`."""
 
-    __slots__ = ("depth", "element", "end", "parent", "role", "start", "tag")
+    __slots__ = ("_role", "element", "end", "parent", "start", "tag")
 
     def __init__(self, element: Element, tag: str, parent: "Box | None", start: int) -> None:
         self.element, self.tag, self.parent = element, tag, parent
         self.start = self.end = start
-        self.depth: int = parent.depth + 1 if parent else 0
-        self.role = 0
+        self._role = -1
+
+    @property
+    def role(self) -> int:
+        if self._role < 0:
+            self._role = roles.role_of(self.element, self.tag)
+        return self._role
 
     def holds(self, block: "Block | None") -> bool:
         return block is not None and self.start <= block.index < self.end
+
+    def contains(self, *tags: str) -> bool:
+        return next(self.element.iter(*tags), None) is not None
 
 
 class Block:
@@ -43,10 +53,19 @@ class Block:
         self.text, self.box, self.index, self.linked, self.bold = text, box, index, linked, bold
         self.size = size_of(text)
 
+    @property
+    def is_sentence(self) -> bool:
+        return self.text.endswith(_SENTENCE_ENDS)
+
 
 def size_of(text: str) -> int:
     """Length in characters, where one of Chinese, Japanese or Korean counts as the two or three letters it is worth."""
-    return len(text) * 5 // 2 if "\u3000" <= max(text[-6:], default="") <= "\ud7ff" else len(text)
+    dense = not text.isascii() and "\u3000" <= max(text[-6:]) <= "\ud7ff"
+    return len(text) * 5 // 2 if dense else len(text)
+
+
+def total_size(blocks: Iterable[Block]) -> int:
+    return sum(block.size for block in blocks)
 
 
 def read_blocks(root: Element) -> list[Block]:
@@ -58,12 +77,13 @@ def read_blocks(root: Element) -> list[Block]:
 
 
 class _Reader:
-    __slots__ = ("blocks", "bold", "linked", "parts")
+    __slots__ = ("blocks", "bold", "in_list", "linked", "parts")
 
     def __init__(self) -> None:
         self.blocks: list[Block] = []
         self.parts: list[str] = []
         self.linked = self.bold = 0
+        self.in_list = False
 
     def read_box(self, element: Element, tag: str, parent: Box | None, link: bool, bold: bool, depth: int) -> None:
         box = Box(element, tag, parent, len(self.blocks))
@@ -71,8 +91,6 @@ class _Reader:
         if self.parts:
             self.flush(box)
         box.end = len(self.blocks)
-        if box.end > box.start:
-            box.role = roles.role_of(element, tag)
 
     def read(self, element: Element, box: Box, link: bool, bold: bool, depth: int) -> None:
         if depth > MAX_DEPTH:
@@ -86,16 +104,30 @@ class _Reader:
             if tag in _STANDARD_BLOCKS:
                 if parts:
                     self.flush(box)
-                if len(child) or child.text:
+                if tag == "ul":
+                    self.read_list(child, box, link, bold, depth + 1)
+                elif len(child) or child.text:
                     self.read_box(child, tag, box, link, bold, depth + 1)
             elif tag == "a":
                 self.read(child, box, link or _leads_away(child), bold, depth + 1)
             elif tag == "br":
                 self.break_line(box)
-            elif len(child) or child.text:
+            elif tag != "picture" and (len(child) or child.text):
                 self.read_other(child, tag, box, link, bold, depth + 1)
             if tail and (parts or not tail.isspace()):
                 self.add(tail, link, bold)
+
+    def read_list(self, element: Element, parent: Box, link: bool, bold: bool, depth: int) -> None:
+        """Menus are most of a page's elements, so a list of short links is taken whole, as one link."""
+        if not self.in_list and len(element) > 2 and next(element.iter("p", "h1", "h2", "h3"), None) is None:
+            words = etree.tostring(element, method="text", encoding="unicode", with_tail=False).split()
+            if len(words) <= 3 * len(element.findall(".//a")) and sum(map(len, words)) < 12 * len(words):
+                self.add(" ".join(words[:2]), link=True, bold=False)
+                self.flush(parent)
+                return
+        outer, self.in_list = self.in_list, True
+        self.read_box(element, "ul", parent, link, bold, depth)
+        self.in_list = outer
 
     def read_other(self, element: Element, tag: str, box: Box, link: bool, bold: bool, depth: int) -> None:
         """Inline elements, table cells and custom elements, any of which may stand as a block of its own."""
@@ -125,7 +157,13 @@ class _Reader:
     def part_spans(self, span: Element) -> None:
         """A kicker and its headline are often two spans that only the style sheet sets apart."""
         before = span.getprevious()
-        if self.parts and before is not None and not before.tail and len(self.parts[-1]) > 2:
+        if (
+            self.parts
+            and before is not None
+            and not before.tail
+            and (span.text or "")[:1].isalnum()
+            and len(self.parts[-1]) > 1
+        ):
             self.parts.append(" ")
 
     def add(self, text: str, link: bool, bold: bool) -> None:
@@ -136,13 +174,13 @@ class _Reader:
             self.bold += len(text.strip())
 
     def break_line(self, box: Box) -> None:
-        """A line break parts paragraphs when it is doubled or follows a whole sentence."""
+        """A line break parts paragraphs when it is doubled, or follows a whole sentence or a line in bold."""
         if not self.parts:
             return
-        last = "".join(self.parts[-2:])
-        if box.tag not in HEADINGS and (
-            "\u2028" in last[len(last.rstrip()) :] or last.rstrip().endswith(_SENTENCE_ENDS)
-        ):
+        last = "".join(self.parts[-3:])
+        words = last.rstrip()
+        ended = "\u2028" in last[len(words) :] or words.endswith(_SENTENCE_ENDS)
+        if box.tag not in HEADINGS and (ended or (len(self.parts) < 3 and self.bold >= len(words.strip()))):
             self.flush(box)
         else:
             self.parts.append("\u2028")
@@ -156,5 +194,6 @@ class _Reader:
 
 
 def _leads_away(anchor: Element) -> bool:
+    """An anchor with many children is one that was never closed."""
     target = anchor.get("href")
-    return target is not None and (target == "#" or not target.startswith("#"))
+    return target is not None and len(anchor) < 10 and (target == "#" or not target.startswith("#"))

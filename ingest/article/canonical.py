@@ -7,10 +7,11 @@ from ingest.article.metadata import Metadata
 from ingest.errors import RejectedError
 from ingest.web.urls import clean_url, url_key, web_link
 
-_EDITION = re.compile(r"^(?:(?:www\d?|amp|m|mobile|mobil)\.)+(?=[^.]+\.)")
+_EDITION = re.compile(r"^(?:(?:www\d?|amp|m|mobile|mobil)\.)+(?=[^.]+\.)(?!(?:co|com|org|net|gov|ac)\.\w\w\b)")
 _HOME = re.compile(r"(?:[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|default|home|homepage|start)(?:\.[a-z]{3,4})?)?")
 _FORMAT = re.compile(r"(?<![^\W_])(?:amp|print|mobile)(?![^\W_])|\.(?:s?html?|php|aspx?)$")
-_FORMAT_PARAMETER = re.compile(r"(?:_?amp\w*|output\w*|print|view|format|mobile|page|service|share|ref)(?:=|$)")
+_FORMAT_PARAMETER = re.compile(r"(?:_?amp\w*|print|mobile)(?:=|$)|\w+=(?:amp|print|mobile)$")
+_ID_PARAMETER = re.compile(r"(?:\w*id|p|n|no|nr|item|article|story|news|slug)=")
 _PAGE_NUMBER = re.compile(r"(?:page/?|seite/?)?\d\d?")
 _LISTING = re.compile(
     r"(?:^|/)(?:tags?|category|categories|topics?|authors?|sections?|thema|search|rubrique)/[^/]+(?:/page/\d+)?$"
@@ -21,6 +22,7 @@ _SHARED = re.compile(
     re.VERBOSE,
 )
 _DATE = re.compile(r"(?<!\d)(?:19|20)\d\d(?:[/-]?[01]\d(?:[/-]?[0-3]\d)?)?(?!\d)")
+_NUMBER = re.compile(r"\d{5}")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -65,14 +67,17 @@ def _plausible(address: str, url: str, title: str, section: str) -> bool:
     last = _WORD.findall(path.rpartition("/")[2])
     if is_listing(address) or (last and last == _WORD.findall(section.lower())):
         return False
-    numbered = bool(re.search(r"\d{5}", _DATE.sub("", path))) or any(re.search(r"=\d", pair) for pair in query)
+    numbered = bool(_NUMBER.search(_DATE.sub("", path))) or any(re.search(r"=\d", pair) for pair in query)
     echoes_title = bool(last) and 2 * len(set(last) & set(_WORD.findall(title.lower()))) > len(last)
     if own_path.startswith(f"{path}/"):
         # A parent folder is a section, unless all that was cut is a page number.
         return bool(_PAGE_NUMBER.fullmatch(own_path[len(path) + 1 :])) and (len(last) >= 3 or echoes_title)
     if path == own_path:
         # The dropped parameters may be all that tells one story from the next.
-        return query > own_query or (numbered and not query) or len(last) >= 3 or echoes_title
-    same_name = len(last) > 0 and path.rpartition("/")[2] == own_path.rpartition("/")[2]
-    ends_in_number = bool(last) and any(map(str.isdigit, _DATE.sub("", path).rpartition("/")[2]))
-    return numbered or ends_in_number or len(last) >= 3 or echoes_title or same_name
+        named = len(last) >= 3 and not any(map(_ID_PARAMETER.match, own_query - query))
+        return query > own_query or named or echoes_title or bool(_NUMBER.search(_DATE.sub("", path)))
+    (folder, _, name), (own_folder, _, own_name) = path.rpartition("/"), own_path.rpartition("/")
+    same_number = folder == own_folder and _DATE.sub("", folder)[-1:].isdigit()
+    if same_number or (name and name == own_name):
+        return True
+    return numbered or len(last) >= 3 or echoes_title or _DATE.sub("", path).rpartition("/")[2].isdigit()

@@ -57,9 +57,12 @@ class Register:
             del self._by_key[url_key(before.url)]
         self._by_id[article.id] = self._by_key[url_key(article.url)] = article
 
-    def place(self, text: Identity) -> Placement:
-        """Place a text. Its `id` is that of the article which its address already leads to, or an unused one."""
-        linked, holder, evicted = self._by_id.get(text.id), self._by_key.get(url_key(text.url)), None
+    def get(self, article_id: int | None) -> Identity | None:
+        return None if article_id is None else self._by_id.get(article_id)
+
+    def place(self, text: Identity, leads_to: int | None = None) -> Placement:
+        """Place a text, which comes with an unused id. `leads_to` is the article that its address gave before."""
+        linked, holder, evicted = self.get(leads_to), self._by_key.get(url_key(text.url)), None
         if holder and holder.writer != text.writer and not text.resembles(holder):
             # Two stories claim one address: it goes to the one that was served there, else to the first.
             if text.borrowed:
@@ -70,15 +73,11 @@ class Register:
                 holder = None
         own = linked if linked and linked.writer == text.writer else None
         known = own or holder
-        if known is None and linked and not evicted:
-            known = linked
         if known and not self._may_revise(text, known, holder):
             return Placement(known, write=False)
         orphans = bool(known and known.duplicate_of is None and known.sketch and not text.tells_story_of(known))
         if known:
             text = replace(text, id=known.id)
-        elif linked:  # The evicted article has this id; the caller gives the text another.
-            text = replace(text, id=-text.writer)
         stays_original = known and known.duplicate_of is None and not orphans and known.sketch
         text = replace(text, duplicate_of=None if stays_original else self._original_of(text))
         self._put(text)
@@ -103,4 +102,4 @@ class Register:
             and not bands.isdisjoint(other.bands)
             and text.tells_story_of(other)
         )
-        return min(originals, default=None)
+        return next(originals, None)

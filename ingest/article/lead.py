@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from ingest.article import roles
 from ingest.article.blocks import HEADINGS, Block
-from ingest.article.story import Layout, Story, ancestry, is_prose
+from ingest.article.layout import Layout, ancestry, is_prose
+from ingest.article.story import is_credit
 from ingest.article.title import squash
 
 MAX_LEAD_SIZE = 1200
@@ -12,16 +13,17 @@ _REACH = 40
 _MATCH_CHARS = 40
 
 
-def find_lead(layout: Layout, story: Story, title: str, descriptions: Sequence[str]) -> list[Block]:
+def find_lead(layout: Layout, story: list[Block], title: str, descriptions: Sequence[str]) -> list[Block]:
     """`descriptions` are the summaries in the metadata and the feed. They point to a block, but are never the lead."""
-    opening = [block for block in story.blocks if is_prose(block)][:2] or story.blocks[:1]
+    opening = [block for block in story if is_prose(block) or (block.is_sentence and block.box.tag == "p")][:2]
+    opening = opening or story[:1]
     if not opening:
         return []
     first, headline = opening[0], layout.headline
     if headline and headline.index < first.index:
         start = headline.index + 1
         nearby = [*layout.blocks[start : min(start + _REACH, first.index)], *opening]
-        nearby += [block for block in story.blocks[:4] if start + _REACH <= block.index < first.index]
+        nearby += [block for block in story[:4] if start + _REACH <= block.index < first.index]
     else:
         nearby = [*layout.blocks[max(first.index - 10, 0) : first.index], *opening]
     keys = [key for key in {squash(text[:300]) for text in descriptions} if len(key) >= 15]
@@ -31,7 +33,7 @@ def find_lead(layout: Layout, story: Story, title: str, descriptions: Sequence[s
         if not 15 <= block.size <= MAX_LEAD_SIZE or block.linked > 0.6 or block is headline:
             continue
         key = squash(block.text[:300])
-        if key == title_key:
+        if title_key and title_key in key and len(key) < len(title_key) + 10:
             continue
         score = _score(layout, block, first, any(_same_start(key, other) for other in keys))
         if score > best_score:
@@ -66,21 +68,26 @@ def _score(layout: Layout, block: Block, first: Block, described: bool) -> float
     if block is first:
         return min(score, 2.9) + 0.5 if not marked else score + 0.5
     follows = layout.headline is not None and block.index - layout.headline.index == 1
-    sentence = block.size >= 60 and block.text[-1] in '.!?…。"”“»'
+    sentence = block.is_sentence and (block.size >= 60 or (follows and block.box.tag == "p"))
     heading = block.box.tag in HEADINGS or block.bold > 0.9
     if not (described or marked or sentence or (heading and (follows or block.size >= 60))):
         return 0
-    digits = sum(map(str.isdigit, block.text))
-    if not described and digits >= 6 and block.size < 80:
+    if not described and not block.is_sentence and block.size < 100 and is_credit(block):
         return 0
     return score + 1 + 1.5 * follows + 1.2 * heading + 0.5 * sentence - 1.5 * (block.size < 30)
 
 
-def _with_rest(layout: Layout, lead: Block, story: Story) -> list[Block]:
+def _with_rest(layout: Layout, lead: Block, story: list[Block]) -> list[Block]:
     """A summary may run to several paragraphs or points."""
     found = [lead]
+    # Decks come in a stack of lines that are dressed alike.
+    for block in layout.blocks[lead.index + 1 : lead.index + 4]:
+        alike = block.box.tag == lead.box.tag and block.box.parent is lead.box.parent and block.bold == lead.bold
+        if lead.is_sentence or block.is_sentence or not alike or block.linked or not 25 <= block.size <= 150:
+            break
+        found.append(block)
     for box in ancestry(lead.box):
-        if box.end - box.start > 5 or box.holds(layout.headline) or box.holds(story.blocks[-1]):
+        if box.end - box.start > 5 or box.holds(layout.headline) or box.holds(story[-1]):
             break
         if box.role & roles.LEAD or (box is lead.box and box.tag == "p" and lead.bold > 0.9):
             inside = layout.blocks[box.start : box.end]

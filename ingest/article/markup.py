@@ -33,23 +33,30 @@ _OTHER_XML = ("rss", "feed", "rdf:rdf", "urlset", "sitemapindex", "opml")
 def parse(page: Page) -> Element:
     """Raises NotArticleError unless the page is HTML of a bearable size."""
     _refuse_other_formats(page)
-    if page.body.count(b"<") > MAX_TAGS:
-        raise NotArticleError("too_complex", f"more than {MAX_TAGS:,} tags")
     # UTF-8 goes first: text in another encoding is hardly ever valid as UTF-8, while headers are often wrong.
     declared = http_content_type_encoding(page.content_type)
-    text = UnicodeDammit(
-        page.body, ["utf-8"], is_html=True, user_encodings=[declared] if declared else []
-    ).unicode_markup
-    return parse_text(text or "")
+    decoded = UnicodeDammit(page.body, ["utf-8"], is_html=True, user_encodings=[declared] if declared else [])
+    return _parse_utf8(decoded.markup) if decoded.original_encoding == "utf-8" else parse_text(decoded.unicode_markup)
 
 
-def parse_text(text: str) -> Element:
-    if "<" not in text:
-        raise NotArticleError("not_html", "no markup") if text.strip() else NotArticleError("no_text", "an empty page")
+def parse_text(text: str | None) -> Element:
+    return _parse_utf8((text or "").encode(errors="ignore"))
+
+
+def _parse_utf8(markup: bytes) -> Element:
+    if b"<" not in markup:
+        raise (
+            NotArticleError("not_html", "no markup") if markup.strip() else NotArticleError("no_text", "an empty page")
+        )
+    if len(markup) > 3 * MAX_TAGS and markup.count(b"<") > MAX_TAGS:
+        raise NotArticleError("too_complex", f"more than {MAX_TAGS:,} tags")
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
     )
-    root = etree.fromstring(text.replace("\0", "").encode(errors="ignore"), parser)
+    root = etree.fromstring(markup.replace(b"\0", b"") if b"\0" in markup else markup, parser)
+    # Past its own limit the parser stops, and gives what it has so far.
+    if parser.error_log.filter_from_fatals() and "depth" in str(parser.error_log.last_error):
+        raise too_deep()
     if root is None:
         raise NotArticleError("no_text", "an empty page")
     if len(root) and len(root[0]) and root[0][0].tag in _OTHER_XML:

@@ -19,6 +19,7 @@ PAYWALL = 256
 TEASER = 512
 """Either the story's own summary or another story's."""
 HEADLINE = 1024
+PICTURE = 2048
 ASIDE = CLUTTER | COMMENTS | CONSENT | HIDDEN | CAPTION | BYLINE
 
 _WORDS = {
@@ -29,7 +30,7 @@ _WORDS = {
         share shares sharing sharebar sharedaddy addthis social socials follow toolbar tools actions print rating
         newsletter newsletters signup subscribe donate donation cta login register feedback survey poll
         nav navbar navigation menu breadcrumb breadcrumbs pagination pager toc sidebar rail footer masthead
-        tags taglist topics keywords modal popup overlay tooltip dropdown button btn widget disclaimer disclosure
+        tags taglist topics keywords modal popup overlay tooltip dropdown button btn disclaimer disclosure
         copyright notice player playlist carousel slider slideshow gallery swiper ticker nocontent noprint
         pullquote infobox factbox references bio""",
     COMMENTS: "comment comments commentlist disqus kommentare comentarios commentaires respond replies",
@@ -42,6 +43,7 @@ _WORDS = {
         chapeau entradilla bajada sumario sommario subtitulo vorspann einleitung anreisser spot""",
     PAYWALL: "paywall regwall paygate piano meter subscription offer barrier gate locked",
     TEASER: "teaser teasers card cards",
+    PICTURE: "image img photo picture pic foto bild media video",
     HEADLINE: "headline title titel titre titulo heading",
 }
 _ROLE_OF_WORD = {word: role for role, words in _WORDS.items() for word in words.split()}
@@ -56,16 +58,18 @@ _ROLE_OF_PAIR = (
     | dict.fromkeys(("sronly", "visuallyhidden", "screenreader"), HIDDEN)
     | dict.fromkeys(("subtitle", "subheadline", "subhead", "subheading", "standfirst"), LEAD)
 )
-_ROLE_OF_TAG = {"aside": CLUTTER, "footer": CLUTTER, "figure": CAPTION, "address": BYLINE, "dialog": CLUTTER}
+_ROLE_OF_TAG = {"aside": CLUTTER, "figure": CAPTION, "address": BYLINE, "time": BYLINE, "dialog": CLUTTER}
 _ROLE_OF_ARIA = dict.fromkeys(
     ("navigation", "complementary", "contentinfo", "dialog", "alertdialog", "menu", "search", "button"), CLUTTER
 )
 # Classes that give a state or a subject ("has-sidebar", "tag-cookies"), and utility classes, name no role.
 _NO_ROLE = re.compile(r"(?:tag|category|has|with|without|no|not|is|format|topic|js-has)[-_]|.*[:\[]")
-_STATE = re.compile(r"--.*|[-_](?:has|with|without|no)[-_].*")
+# The same within a name, and generated hashes, in which "ad" is two hexadecimal digits.
+_STATE = re.compile(r"--.*|[-_](?:has|with|without|no)[-_].*|(?<![^\W_])[a-zA-Z]*\d+[a-zA-Z][^\W_]*")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _INVISIBLE = re.compile(r"display: ?none|visibility: ?hidden")
 _NAMING = frozenset(("class", "id", "itemprop", "data-testid", "data-component"))
+_OF_STORY = frozenset(("text", "title", "article", "content", "body", "container", "paragraph"))
 _NOT_TELLING = frozenset(("html", "body"))
 
 
@@ -101,4 +105,4 @@ def _role_of_name(name: str) -> int:
         role |= _ROLE_OF_WORD.get(word, 0) | _ROLE_OF_PAIR.get(last + word, 0)
         last = word
     # Page builders call every part of a page a widget, the story too.
-    return 0 if "elementor" in words and role == CLUTTER and "widget" in words else role
+    return role | CLUTTER if words[:1] == ["widget"] and _OF_STORY.isdisjoint(words) else role

@@ -1,16 +1,16 @@
 """From a page, or a feed's entry, to an article."""
 
-from collections.abc import Iterable
 
-from ingest.article import labels, roles, wording
-from ingest.article.blocks import Block, read_blocks, size_of
+from ingest.article import labels, roles
+from ingest.article.blocks import read_blocks, size_of
 from ingest.article.canonical import article_url
 from ingest.article.fallback import second_opinion
+from ingest.article.layout import Layout
 from ingest.article.lead import find_lead
 from ingest.article.markup import Element, parse, parse_text
 from ingest.article.metadata import Metadata, read_metadata
 from ingest.article.model import Article
-from ingest.article.story import Layout, Story, find_story, keep_story
+from ingest.article.story import find_story, keep_story
 from ingest.article.times import entry_times, find_times
 from ingest.article.title import MAX_TITLE_CHARS, find_title, squash
 from ingest.article.walls import CUT_MARKS, cut_at_paywall, refuse_notice, refuse_redirect
@@ -48,11 +48,11 @@ def split(page: Page, entry: Entry | None = None) -> Article:
     story = find_story(layout)
     refuse_notice(page, meta, layout, story, title)
 
-    kept, partial = cut_at_paywall(layout, story.blocks, meta)
+    kept, partial = cut_at_paywall(layout, story, meta)
     descriptions = [*map(meta.first, _DESCRIPTIONS), entry.summary if entry else ""]
-    lead_blocks = find_lead(layout, Story(kept), title, descriptions)
+    lead_blocks = find_lead(layout, kept, title, descriptions)
     lead = " ".join(block.text for block in lead_blocks)
-    paragraphs = _texts(block for block in kept if block not in lead_blocks)
+    paragraphs = [block.text for block in kept if block not in lead_blocks]
     size = size_of(lead) + sum(map(size_of, paragraphs))
     if size < SURE_SIZE and (fuller := _fuller_text(root, meta, layout, size, partial)):
         paragraphs, size, partial = fuller, sum(map(size_of, fuller)), False
@@ -123,7 +123,7 @@ def _paragraphs_of(text: str) -> list[str]:
         blocks = read_blocks(parse_text(f"<body>{text}"))
     except NotArticleError:
         return []
-    return _texts(keep_story(Layout(blocks, None), blocks))
+    return [block.text for block in keep_story(Layout(blocks, None), blocks)]
 
 
 def _fuller_text(root: Element, meta: Metadata, layout: Layout, size: int, partial: bool) -> list[str]:
@@ -142,10 +142,6 @@ def _fuller_text(root: Element, meta: Metadata, layout: Layout, size: int, parti
     barred = {block.text for block in layout.blocks if layout.role(block.box) & ruled_out or block.linked > 0.8}
     paragraphs = [text for text in second_opinion(root) if text not in barred]
     return paragraphs if sum(map(size_of, paragraphs)) >= enough else []
-
-
-def _texts(blocks: Iterable[Block]) -> list[str]:
-    return [b.text for b in blocks if b.size > 200 or not wording.BOILERPLATE.match(b.text.lower())]
 
 
 def _once_each(title: str, lead: str, paragraphs: list[str]) -> tuple[str, str]:

@@ -1,221 +1,180 @@
 """Which blocks are the story: find the box where prose gathers, add its like, and leave out what is set into it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Sequence
 
-from ingest.article import roles
+from ingest.article import roles, wording
 from ingest.article.blocks import HEADINGS, Block, Box
+from ingest.article.layout import MIN_PROSE, Layout, ancestry, is_prose
 
-MIN_PROSE = 40
-"""The size from which a block counts as evidence of a story."""
+Homes = dict[Box, list[Block]]
 
 _LISTS = frozenset(("ul", "ol", "dl", "li", "blockquote", "p", "tr", "tbody", "table"))
-_NEVER_STORY = roles.COMMENTS | roles.CONSENT
 
 
-@dataclass(frozen=True, slots=True)
-class Story:
-    blocks: list[Block]
-    box: Box | None = None
-
-    @property
-    def size(self) -> int:
-        return sum(block.size for block in self.blocks)
-
-
-def is_prose(block: Block) -> bool:
-    return block.size >= MIN_PROSE and block.linked < 0.6 and block.box.tag not in HEADINGS
-
-
-def ancestry(box: Box | None) -> Iterator[Box]:
-    while box:
-        yield box
-        box = box.parent
-
-
-class Layout:
-    """The blocks of one page, with what has been learnt about their boxes."""
-
-    def __init__(self, blocks: Sequence[Block], headline: Block | None) -> None:
-        self.blocks, self.headline = blocks, headline
-        flags = [is_prose(block) for block in blocks]
-        self.prose = [block for block, flag in zip(blocks, flags, strict=True) if flag]
-        self._prose_before = [0, *accumulate(flags)]
-        self._roles: dict[Box, int] = {}
-        self.trust(headline.box if headline else None)
-
-    def trust(self, box: Box | None) -> None:
-        """Whatever the boxes around the headline or the story are called, they are not clutter."""
-        self._roles = {outer: 0 for outer, role in self._roles.items() if not role} | dict.fromkeys(ancestry(box), 0)
-
-    def prose_in(self, box: Box) -> int:
-        return self._prose_before[box.end] - self._prose_before[box.start]
-
-    def role(self, box: Box) -> int:
-        """The roles of a box and of all the untrusted boxes around it."""
-        role = self._roles.get(box)
-        if role is None:
-            role = box.role | (self.role(box.parent) if box.parent else 0)
-            if self._is_teaser(box):
-                role |= roles.CLUTTER
-            if box.tag == "figure" and next(box.element.iter("table", "blockquote", "pre"), None) is not None:
-                role &= ~roles.CAPTION
-            self._roles[box] = role
-        return role
-
-    def _is_teaser(self, box: Box) -> bool:
-        """A small box of links to elsewhere, with at most a heading and a blurb of its own."""
-        if not 2 <= box.end - box.start <= 12 or self.prose_in(box) > 1:
-            return False
-        inside = self.blocks[box.start : box.end]
-        links = [block for block in inside if block.linked > 0.8 and block.size > 20]
-        if not links:
-            return False
-        blurb = next(filter(is_prose, inside), None)
-        if blurb is None:
-            return True
-        return (
-            blurb.size < 400
-            and links[0].index < blurb.index
-            and bool(links[0].box.tag in HEADINGS or box.tag in ("li", "article") or links[0].box.role & roles.HEADLINE)
-        )
-
-
-def find_story(layout: Layout) -> Story:
+def find_story(layout: Layout) -> list[Block]:
     homes = _homes(layout)
-    if not homes:
-        return Story([])
     scores = _score(layout, homes)
-    core = max(scores, key=scores.__getitem__)
-    if not scores[core]:
-        return Story([])
+    core = max(scores, key=scores.__getitem__, default=None)
+    headline = layout.headline
+    if core is None or scores[core] <= 0:
+        return _few_words(layout)
     layout.trust(core)
     members = [core, *_kin(layout, core, homes)]
     start, end = min(box.start for box in members), max(box.end for box in members)
-    outer = next(box for box in ancestry(core) if box.start <= start and end <= box.end)
-    if layout.headline and start <= layout.headline.index < end:
-        before = sum(block.size for block in homes[core] if block.index < layout.headline.index)
+    if headline and start <= headline.index < end:
+        before = sum(block.size for block in homes[core] if block.index < headline.index)
         if 2 * before < sum(block.size for block in homes[core]):
-            start = layout.headline.index + 1
-    return Story(keep_story(layout, layout.blocks[start:end]), outer)
+            start = headline.index + 1
+    elif start and len(members) > 1 and layout.blocks[start - 1].box.tag in HEADINGS:
+        start -= 1  # The heading of the first part.
+    return keep_story(layout, layout.blocks[start:end]) or _few_words(layout)
 
 
-def _homes(layout: Layout) -> dict[Box, list[Block]]:
+def _few_words(layout: Layout) -> list[Block]:
+    """A news flash may have no paragraph long enough to count as prose."""
+    start = layout.headline.index + 1 if layout.headline else 0
+    nearby = layout.blocks[start : start + 20]
+    return keep_story(layout, [block for block in nearby if block.box.tag == "p" or block.is_sentence])
+
+
+def _homes(layout: Layout) -> Homes:
     """Each piece of prose under the nearest box that holds more, looking past lists, quotations and wrappers."""
     homes = defaultdict(list)
     for block in layout.prose:
         box = block.box
         while box.parent and (box.tag in _LISTS or layout.prose_in(box) < 2):
-            if box.holds(layout.headline) or (box.role & roles.STORY and box.end - box.start > 1 and block.size > 300):
+            if box.holds(layout.headline) or box.tag == "main":
+                break
+            if box.tag not in _LISTS and (box.role & roles.STORY or box.tag == "article") and block.size > 300:
                 break
             box = box.parent
         homes[box].append(block)
     return homes
 
 
-def _score(layout: Layout, homes: dict[Box, list[Block]]) -> dict[Box, float]:
+def _score(layout: Layout, homes: Homes) -> dict[Box, float]:
     headline = layout.headline
     scores: dict[Box, float] = {}
-    passed = 0
+    passed = 0.0
     for home, members in homes.items():
         role = layout.role(home)
-        own = [block for block in members if not layout.role(block.box) & ~role & roles.ASIDE]
-        size = sum(_weight(block) for block in own)
-        score = float(size)
-        if role & _NEVER_STORY:
-            score *= 0.1 * bool(role & roles.STORY and not role & roles.CONSENT)
+        if role & roles.CONSENT or (role & roles.COMMENTS and not role & roles.STORY):
+            continue
+        score = size = _weight(block for block in members if not layout.role(block.box) & ~role & roles.ASIDE)
+        if role & roles.COMMENTS:
+            score *= 0.1
         elif role & roles.ASIDE:
             score *= 0.5 if home.role & roles.STORY and not home.role & roles.ASIDE else 0.2
-        if role & roles.STORY or home.role & roles.STORY:
+        if (role | home.role) & roles.STORY:
             score *= 1.5
-        if headline:
-            if home.end <= headline.index:
-                score *= 0.3
-            else:
-                # A story starts soon after its headline; prose beyond much other prose is likely another story.
-                score *= max(0.3, 1 / (1 + passed / 2000))
-                passed += 0 if role & roles.ASIDE else size
+        if headline and home.end <= headline.index:
+            score *= 0.3
+        elif headline:
+            # A story starts soon after its headline; prose beyond much other prose is likely another story.
+            score *= max(0.3, 1 / (1 + passed / 2000))
+            passed += 0 if role & roles.ASIDE else size
+            article = _article_around(headline.box)
+            if article and not article.holds(members[0]) and layout.prose_in(article) > 1:
+                score *= 0.4
         scores[home] = score
     return scores
 
 
-def _weight(block: Block) -> float:
-    return (block.size * (1 - block.linked) - MIN_PROSE / 4) * (0.5 if block.box.tag == "li" else 1)
+def _weight(blocks: Iterable[Block]) -> float:
+    return sum((b.size * (1 - b.linked) - MIN_PROSE / 4) * (0.5 if b.box.tag == "li" else 1) for b in blocks)
 
 
-def _kin(layout: Layout, core: Box, homes: dict[Box, list[Block]]) -> Iterator[Box]:
-    """Other parts of the same story, which advertisements or pictures have cut apart."""
-    limit = next((box for box in ancestry(core) if box.tag == "article" and box.holds(layout.headline)), None)
-    shapes = {_shape(block.box) for block in homes[core] if block.box.tag != "li"}
-    dress = {(block.box.tag, block.box.element.get("class")) for block in homes[core]}
-    near = core.parent
-    while near and near.parent and layout.prose_in(near) == layout.prose_in(core):
-        near = near.parent
+def _article_around(box: Box) -> Box | None:
+    return next((outer for outer in ancestry(box) if outer.tag == "article"), None)
+
+
+def _kin(layout: Layout, core: Box, homes: Homes) -> Iterator[Box]:
+    """Other parts of the same story, which advertisements, pictures or the updates of a live blog have cut apart."""
+    headline = layout.headline
+    line = {box: steps for steps, box in enumerate(ancestry(core))}
+    article = next((box for box in line if box.tag == "article" and box.holds(headline)), None)
+    named = next((box for box, steps in line.items() if steps < 5 and box.role & roles.STORY), None)
+    paragraphs = [block for block in homes[core] if block.box.tag != "li" and not layout.role(block.box) & roles.ASIDE]
+    shapes = {_shape(block.box) for block in paragraphs}
+    dresses = {shape[:2] for shape in shapes}
+    runs = defaultdict(list)
     for home, members in homes.items():
-        if home is core or (limit and not limit.start <= home.start <= home.end <= limit.end):
+        if home is core or (article and not article.holds(members[0])):
             continue
+        steps = line[next(box for box in ancestry(home) if box in line)]
         for block in members:
-            if layout.role(block.box) & roles.ASIDE or (layout.headline and block.index <= layout.headline.index):
+            if (headline and block.index <= headline.index) or layout.role(block.box) & roles.ASIDE:
                 continue
-            box = block.box
-            if _shape(box) in shapes and _close(core, box):
-                yield home if home.depth >= core.depth else box
-            elif near and near.holds(block) and box.tag == "p" and (box.tag, box.element.get("class")) in dress:
-                if (home is near and (box.parent is near or near.role & roles.STORY) and len(members) > 1) or near.role & roles.STORY:
-                    yield box
+            tag, name, _, outer_name = shape = _shape(block.box)
+            alike = (tag, name) in dresses
+            if shape in shapes and steps <= (6 if name and outer_name else 4 if name or outer_name else 2):
+                yield block.box if home in line else home
+            elif alike and ((name and steps <= 2) or (named and named.holds(block) and not named.holds(headline))):
+                yield block.box
+            elif block.index < core.start:
+                if alike and (headline or steps <= 1):
+                    runs[shape, True].append(block)
+            elif (alike or tag == "p") and (article or steps <= 1):
+                runs[shape, False].append(block)
+    # A long run of paragraphs in another dress belongs if it is in the story's own element, or on the way to it.
+    for (_, before), run in runs.items():
+        if len(run) > 1 and _weight(run) > (250 if before else max(400, _weight(homes[core]) / 4)):
+            yield from (run[0].box, run[-1].box)
 
 
-def _shape(box: Box) -> tuple[object, ...]:
+def _dress(box: Box) -> tuple[str, str]:
+    return box.tag, box.element.get("class", "").strip().partition(" ")[0]
+
+
+def _shape(box: Box) -> tuple[str, str, str, str]:
     """Paragraphs of one story are dressed alike, and so are the boxes around them."""
-    parent = box.parent or box
-    return box.tag, _first_class(box), parent.tag, _first_class(parent), box.depth
-
-
-def _first_class(box: Box) -> str:
-    return box.element.get("class", "").strip().partition(" ")[0]
-
-
-def _close(core: Box, box: Box) -> bool:
-    shared = next(outer for outer in ancestry(core) if outer.start <= box.start and box.end <= outer.end)
-    named = _first_class(box) or _first_class(box.parent or box)
-    return core.depth - shared.depth <= (4 if named else 2)
+    return *_dress(box), *_dress(box.parent or box)
 
 
 def keep_story(layout: Layout, blocks: Sequence[Block]) -> list[Block]:
-    """Drop what is set into a story: clutter, links to other stories, and the headings of both."""
+    """Drop what is set into a story: clutter, links to other stories, and the labels of both."""
     kept: list[Block] = []
     for block in blocks:
-        if block is layout.headline:
+        if block is layout.headline or layout.role(block.box) & roles.ASIDE or _is_boilerplate(block):
             continue
-        if layout.role(block.box) & roles.ASIDE:
-            continue
-        if _is_link(block):
-            while kept and kept[-1].index == block.index - 1 and _is_label(kept[-1]) and _lists_links(layout, block):
-                kept.pop()
-            continue
-        kept.append(block)
-    while kept and _is_label(kept[-1]) and len(kept) > 1:
+        if not _is_link(block):
+            kept.append(block)
+        elif kept and kept[-1].index == block.index - 1 and _is_label(kept[-1]) and _starts_list(layout, block):
+            kept.pop()
+    while len(kept) > 1 and _is_label(kept[-1]) and any(map(is_prose, kept[-6:])):
         kept.pop()
-    return kept
+    opening = next((at for at, block in enumerate(kept[:8]) if block.is_sentence or block.size > 100), 0)
+    return [block for block in kept[:opening] if not is_credit(block)] + kept[opening:]
+
+
+def _is_boilerplate(block: Block) -> bool:
+    if block.size > 400:
+        return False
+    text = block.text.lower()
+    if block.size <= 200 and wording.BOILERPLATE.match(text):
+        return True
+    return bool(wording.EMBED_NOTICE.match(text) or (block.linked and wording.PROMOTION.search(text)))
 
 
 def _is_link(block: Block) -> bool:
-    if block.linked < 0.5:
-        return False
-    if block.linked > 0.9:
-        return not (block.size > 120 and block.text.endswith("."))
     # "Read more: <headline>" has a label and no full stop; a sentence that is mostly links has the reverse.
-    return not block.text.endswith((".", '"', "”", "。")) or ":" in block.text[:25]
+    return block.linked > 0.9 or (block.linked > 0.6 and (not block.is_sentence or ":" in block.text[:25]))
 
 
 def _is_label(block: Block) -> bool:
     if block.box.tag in HEADINGS:
         return True
-    return block.size < MIN_PROSE and block.box.tag not in ("li", "tr") and block.text[-1] not in '.!?…。"”“»'
+    return block.size < MIN_PROSE and block.box.tag not in ("li", "tr") and not block.is_sentence
 
 
-def _lists_links(layout: Layout, first: Block) -> bool:
-    following = layout.blocks[first.index + 1 : first.index + 2]
-    return first.box.tag == "li" or not following or _is_link(following[0]) or layout.blocks[first.index - 1].size < 25
+def is_credit(block: Block) -> bool:
+    """A byline, date or kicker above the story."""
+    if sum(map(str.isdigit, block.text)) >= 6 or block.text.lower().startswith("by "):
+        return True
+    return block.size < 25 and block.box.tag not in (*HEADINGS, "li", "tr") and block.bold < 0.9
+
+
+def _starts_list(layout: Layout, link: Block) -> bool:
+    following = layout.blocks[link.index + 1 : link.index + 2]
+    return link.box.tag == "li" or not following or _is_link(following[0]) or layout.blocks[link.index - 1].size < 25

@@ -22,8 +22,10 @@ _UPDATED = """article:modified_time ld:dateModified datemodified og:updated_time
     dcterms.modified""".split()  # noqa: SIM905
 _DATE_IN_PATH = re.compile(r"/((?:19|20)\d\d)[/-]?([01]\d)[/-]?([0-3]\d)(?!\d)")
 _SHOWN_DATE = re.compile(
-    r"""(?:\d{4}\ ?[-/.年년]\ ?\d\d?\ ?[-/.月월]\ ?\d\d?|\d\d?[-/.]\ ?\d\d?[-/.]\ ?\d{4}
-    |\d\d?(?:\.|st|nd|rd|th|er|\ de)?\ [^\W\d]{3,12}[.,]?\ (?:de\ )?\d{4}|[^\W\d]{3,12}\.?\ \d\d?(?:st|nd|rd|th)?,?\ \d{4})""",
+    r"""\d{4}\ ?[-/.年년]\ ?\d\d?\ ?[-/.月월]\ ?\d\d?
+    | \d\d?[-/.]\ ?\d\d?[-/.]\ ?\d{4} | \d\d\.\d\d\.\d\d\b
+    | \d\d?(?:\.|st|nd|rd|th|er|\ de)?\ [^\W\d]{3,12}[.,]?\ (?:de\ )?\d{4}
+    | [^\W\d]{3,12}\.?\ \d\d?(?:st|nd|rd|th)?,?\ \d{4}""",
     re.VERBOSE,
 )
 

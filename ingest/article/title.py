@@ -27,32 +27,44 @@ def find_title(blocks: Sequence[Block], meta: Metadata, url: str, entry_title: s
     stated = [_without_site(title, names) for title in [*raw, entry_title[:MAX_TITLE_CHARS]]]
     stated = [title if squash(title) not in names else "" for title in stated]
     block = _headline_block(blocks, [title for title in stated if title], names)
-    shown = clean_line(block.text) if block else ""
+    shown = ""
+    if block:
+        heading = block.box.parent if block.box.parent and block.box.parent.tag == "h1" else block.box
+        lines = (
+            blocks[heading.start : heading.end] if heading.tag == "h1" and heading.end - heading.start < 4 else [block]
+        )
+        shown = clean_line(" ".join(line.text for line in lines))[:MAX_TITLE_CHARS]
     return _choose(shown, *stated), block
 
 
 def _choose(shown: str, linked_data: str, open_graph: str, twitter: str, tab: str, entry: str) -> str:
-    """The page's own headline when any metadata bears it out, else the title that the publisher gives out."""
-    stated = [title for title in (linked_data, open_graph, twitter, entry, tab) if title]
+    """The page's headline when the metadata bears it out, else the title that the publisher gives out."""
+    given = [title for title in (open_graph, linked_data) if title]
+    if not given:
+        return shown or twitter or entry or tab
+    if shown in given:
+        return shown
     key = squash(shown)
-    if not key:
-        return stated[0] if stated else ""
-    for title in stated:
-        if squash(title) == key:
-            return shown
-        if key in map(squash, _trimmed(title)):
-            return shown
-        if title in (linked_data, open_graph):
-            break
-    if stated and (linked_data or open_graph):
-        return stated[0]
-    return shown
+    # The metadata spells out the colon after a kicker, which the page leaves to its style sheet.
+    for version in (*given, *(version for title in given for version in _trimmed(title))):
+        if key and squash(version) == key:
+            return version
+    whole = [title for title in given if not (shown and _cut_short(title))]
+    if not whole or (key and key == squash(entry)):
+        return shown
+    votes = [squash(title) for title in (shown, open_graph, linked_data, twitter, tab)]
+    return max(reversed(whole), key=lambda title: (squash(title) in key, sum(squash(title) in vote for vote in votes)))
+
+
+def _cut_short(title: str) -> bool:
+    """Search engines once took no more than 110 characters, and many templates still cut there."""
+    return title.endswith(("…", "...")) or len(title) in (109, 110)
 
 
 def _trimmed(title: str) -> list[str]:
     """The title less its last or first parts, which may name the section or the site."""
     parts = _SEPARATOR.split(title)
-    return ["".join(cut) for cut in (parts[:-2], parts[:-4], parts[2:]) if cut]
+    return ["".join(cut) for cut in (parts[:-2], parts[:-4]) if cut]
 
 
 def _site_names(meta: Metadata, url: str) -> set[str]:
@@ -74,7 +86,9 @@ def _without_site(title: str, names: set[str]) -> str:
         del parts[-2:]
     if len(parts) > 2 and squash(parts[0]) in names:
         del parts[:2]
-    return "".join(parts).strip()
+    title = "".join(parts).strip()
+    site, _, rest = title.partition(": ")
+    return rest if rest and " " in site and squash(site) in names else title
 
 
 def _headline_block(blocks: Sequence[Block], stated: list[str], names: set[str]) -> Block | None:
@@ -85,7 +99,7 @@ def _headline_block(blocks: Sequence[Block], stated: list[str], names: set[str])
         tag = block.box.tag
         if tag != "h1" and block.box.parent and block.box.parent.tag == "h1":
             tag = "h1"
-        if len(block.text) > MAX_TITLE_CHARS or not (tag in ("h1", "h2") or block.text in exact):
+        if len(block.text) > MAX_TITLE_CHARS or not (tag in ("h1", "h2", "h3") or block.text in exact):
             continue
         if tag != "h1" and (best_score > 1.2 or block.linked > 0.5) and block.text not in exact:
             continue
@@ -93,9 +107,11 @@ def _headline_block(blocks: Sequence[Block], stated: list[str], names: set[str])
             continue
         shape = _trigrams(block.text)
         likeness = max((2 * len(shape & other) / (len(shape) + len(other)) for other in shapes), default=0.0)
-        if tag == "h1":
+        if tag == "h1" and _in_passing(block):
+            score = 0.6 * likeness + 0.05
+        elif tag == "h1":
             score = likeness + (0.6 if block.size > 15 or likeness > 0.3 else 0.2) - 0.15 * (block.linked > 0.5)
-        elif likeness > 0.6:
+        elif likeness > 0.6 or block.text in exact:
             score = likeness - 0.3 * (block.linked > 0.5) - 0.2 * (tag not in HEADINGS)
             score += 0.05 * bool(block.box.role & roles.HEADLINE)
         else:
@@ -105,6 +121,11 @@ def _headline_block(blocks: Sequence[Block], stated: list[str], names: set[str])
         if best_score > 1.55 or (seen := seen + 1) > 200:
             break
     return best
+
+
+def _in_passing(block: Block) -> bool:
+    """Some pages keep their h1 for search engines, as the last breadcrumb."""
+    return "crumb" in block.box.element.get("class", "") or bool(block.box.role & (roles.HIDDEN | roles.CONSENT))
 
 
 def _trigrams(text: str) -> set[str]:

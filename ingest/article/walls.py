@@ -3,10 +3,10 @@
 import re
 
 from ingest.article import roles, wording
-from ingest.article.blocks import Block
+from ingest.article.blocks import Block, total_size
 from ingest.article.canonical import is_home, is_listing
+from ingest.article.layout import Layout, ancestry, is_prose
 from ingest.article.metadata import Metadata
-from ingest.article.story import Layout, Story, is_prose
 from ingest.errors import NotArticleError
 from ingest.web.page import Page
 
@@ -24,10 +24,10 @@ def refuse_redirect(page: Page) -> None:
         raise NotArticleError("gone", "redirected to the home page")
 
 
-def refuse_notice(page: Page, meta: Metadata, layout: Layout, story: Story, title: str) -> None:
+def refuse_notice(page: Page, meta: Metadata, layout: Layout, story: list[Block], title: str) -> None:
     """Raise NotArticleError if the page is an error, a wall or a list of other stories."""
     titles = {text.lower().strip(" .!?…") for text in (title, layout.headline.text[:200] if layout.headline else "")}
-    size, declared = story.size, meta.declares_article
+    size, declared = total_size(story), meta.declares_article
     address = page.url.partition("?")[0].lower()
     redirected = bool(page.requested_url)
     if size < (SHORT // 3 if declared else SHORT):
@@ -37,7 +37,8 @@ def refuse_notice(page: Page, meta: Metadata, layout: Layout, story: Story, titl
             raise NotArticleError("bot_challenge", "the site asks for proof of a human reader")
         if any(map(wording.LOGIN.fullmatch, titles)) or (redirected and _LOGIN_ADDRESS.search(address)):
             raise NotArticleError("login_page", "the site asks the reader to log in")
-    if _asks_consent(address, redirected, declared, layout, story, titles):
+    sent_to_consent = redirected and not declared and _CONSENT_ADDRESS.search(address)
+    if sent_to_consent or _asks_consent(declared, layout, story, titles):
         raise NotArticleError("consent_page", "the site asks for consent to cookies")
     if declared:
         return
@@ -51,32 +52,27 @@ def refuse_notice(page: Page, meta: Metadata, layout: Layout, story: Story, titl
         raise NotArticleError("section_front", "a list of other stories")
 
 
-def _asks_consent(
-    address: str, redirected: bool, declared: bool, layout: Layout, story: Story, titles: set[str]
-) -> bool:
-    if redirected and not declared and _CONSENT_ADDRESS.search(address):
-        return True
-    if story.size < 100 and not any(map(is_prose, story.blocks)):
-        # A cookie banner alone makes no wall of a page that has a headline or much else.
-        asking = sum(block.size for block in layout.blocks if layout.role(block.box) & roles.CONSENT)
-        titled = layout.headline is not None and layout.headline.box.tag == "h1" and bool(story.blocks)
-        if 2 * asking > sum(block.size for block in layout.blocks) and not titled:
+def _asks_consent(declared: bool, layout: Layout, story: list[Block], titles: set[str]) -> bool:
+    if total_size(story) < 100 and not any(map(is_prose, story)):
+        # A cookie banner makes no wall of a page that has a headline and a line of news, or much else.
+        asking = total_size(block for block in layout.blocks if layout.role(block.box) & roles.CONSENT)
+        if 2 * asking > total_size(layout.blocks) and not (layout.headline and story):
             return True
+    if total_size(story) > 6 * SHORT:
+        return False
+    texts = [block.text[:1000].lower() for block in (story or layout.blocks)[:20]]
     named = any(map(wording.CONSENT_TITLE.search, titles))
-    if (declared and not named) or story.size > 6 * SHORT:
-        return False
-    text = " ".join(block.text for block in story.blocks or layout.blocks[:20])[:2000].lower()
-    mentions = len(wording.CONSENT.findall(text))
-    if not mentions or mentions * 300 < len(text):
-        return False
     # A report on cookies has the words too, but does not open by speaking to the reader.
-    voice = wording.CONSENT_VOICE.search(text)
-    return bool(voice and (named or (voice.start() < 30 and mentions > 1))) or (named and not declared and mentions > 2)
+    if not named and not any(map(wording.CONSENT_VOICE.match, texts[: 2 if story else 20])):
+        return False
+    text = " ".join(texts)[:2000]
+    mentions = len(wording.CONSENT.findall(text))
+    return mentions > (declared or not named) and mentions * 300 >= len(text)
 
 
-def _is_front(url: str, meta: Metadata, layout: Layout, story: Story) -> bool:
-    prose = [block for block in story.blocks if is_prose(block)]
-    size = sum(block.size for block in prose)
+def _is_front(url: str, meta: Metadata, layout: Layout, story: list[Block]) -> bool:
+    prose = [block for block in story if is_prose(block)]
+    size = total_size(prose)
     if size > 3 * SHORT and not is_home(url):
         return False
     links = [block for block in layout.blocks if block.linked > 0.8 and block.size > 15 and _is_headline(block)]
@@ -92,9 +88,18 @@ def _is_front(url: str, meta: Metadata, layout: Layout, story: Story) -> bool:
     if len(prose) >= 3 and blurbs >= 0.75 * len(prose):
         return True
     if listing:
-        return (size < SHORT and len(links) >= 5 + 3 * (len(prose) > 1)) or not prose
-    names_a_story = layout.headline is not None and layout.headline.linked < 0.5 and layout.headline.size > 20
-    return not prose or (len(prose) == 1 and size < 250 and len(links) >= 10 and not names_a_story)
+        return not prose or (size < SHORT and len(links) >= 8)
+    if story and _names_a_story(layout.headline):
+        return False
+    return not prose or (len(prose) == 1 and size < 250 and len(links) >= 10)
+
+
+def _names_a_story(headline: Block | None) -> bool:
+    """A section's name is a word or two, and stands in no article element."""
+    if headline is None:
+        return False
+    wordy = headline.size > 20 or headline.text.count(" ") > 1
+    return headline.linked < 0.5 and (wordy or any(box.tag == "article" for box in ancestry(headline.box)))
 
 
 def _is_headline(block: Block) -> bool:
@@ -103,7 +108,7 @@ def _is_headline(block: Block) -> bool:
 
 def cut_at_paywall(layout: Layout, blocks: list[Block], meta: Metadata) -> tuple[list[Block], bool]:
     """The story without its sales text, and whether it is only a stub."""
-    size = sum(block.size for block in blocks)
+    size = total_size(blocks)
     if not blocks or size > 4 * SHORT:
         return blocks, False
     after = layout.blocks[blocks[-1].index + 1 :][:8]
@@ -116,7 +121,7 @@ def cut_at_paywall(layout: Layout, blocks: list[Block], meta: Metadata) -> tuple
         blocks = blocks[: len(blocks) - len(rest)]
         while len(blocks) > 1 and blocks[-1].size < 150 and _sells(layout, blocks[-1], pitch):
             blocks.pop()
-        size = sum(block.size for block in blocks)
+        size = total_size(blocks)
     cut = bool(blocks) and blocks[-1].text.endswith(CUT_MARKS)
     if pitch:
         return blocks, cut or size < (2.5 if meta.locked else 1.5) * SHORT

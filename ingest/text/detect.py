@@ -7,8 +7,10 @@ from typing import Any
 SAMPLE_CHARS = 600
 # Leads in log-likelihood, over the square root of the sample's bytes. A hint stands unless another language leads it
 # by HINT_MARGIN; with no hint, the best language must lead the tenth best by GUESS_MARGIN.
-HINT_MARGIN = 2.5
-GUESS_MARGIN = 1.0
+HINT_MARGIN = 3.0
+GUESS_MARGIN = 1.75
+# The model holds all its languages equally likely, and so takes terse English for Nigerian Pidgin or Volapük.
+PRIOR = 1.5
 
 _NAMES = {
     "af": "afr afrikaans",
@@ -81,7 +83,13 @@ def _words(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_ENGLISH = _words("the and that with from this which have has been were their they would its are said of")
+# Words that are frequent in one language and rare in its neighbours.
+_TELLTALES = {
+    "en": _words("the and that with from this which have has been were their they would its are said of"),
+    "de": _words("und nicht das ist mit von sich auf für auch eine einen wird werden nach zu im bei dass dem sind"),
+    "fr": _words("les des est dans pour une sur pas qui avec au aux du et ont cette été sont ses leur à"),
+    "nb": _words("å av ikkje etter ble seg opp ut blir hadde mot frå gjennom sier noe inn vært"),
+}
 # Only forms that the other written standard does not allow.
 _BOKMAL = _words(
     """ikke jeg en et fra hun hva hvem hvor hvordan hvorfor hver hvis noe noen mye bare være vært ble blitt sier
@@ -112,10 +120,8 @@ def detect_language(text: str, hint: str = "") -> str:
     words = _WORD.findall(sample.lower())
     if not words:
         return hint or "und"
-    # Plain English needs no model, and loading one takes half a second.
-    if len(_ENGLISH.intersection(words)) >= 4 and sum(w in _ENGLISH for w in words) >= 0.12 * len(words):
-        return "en"
-    language = _classify(sample, "nb" if hint == "nn" else hint)
+    expected = "nb" if hint == "nn" else hint
+    language = _evident(words, expected) or _classify(sample, expected)
     return _written_norwegian(text, hint) if language == "nb" else language
 
 
@@ -134,19 +140,31 @@ def _sample(text: str) -> str:
     return " ".join(text[at : at + SAMPLE_CHARS // 3] for at in (0, step, 2 * step))
 
 
+def _evident(words: list[str], hint: str) -> str:
+    """English, or a hint that the words bear out, needs no model; loading one takes half a second."""
+    for language in dict.fromkeys((hint, "en")):
+        found = [word for word in words if word in _TELLTALES.get(language, ())]
+        if len(set(found)) >= 4 and len(found) >= 0.12 * len(words):
+            return language
+    return ""
+
+
 def _classify(sample: str, hint: str) -> str:
+    scale = len(sample.encode(errors="replace")) ** 0.5
     scores: dict[str, float] = {}
     for label, score in load_model().rank(sample):
-        if label != "zxx":
-            scores.setdefault("nb" if label == "nn" else _CODES.get(label, label), score)
-    ranked = list(scores)
-    best, scale = ranked[0], len(sample.encode(errors="replace")) ** 0.5
-    if hint in scores and scores[best] - scores[hint] < HINT_MARGIN * scale:
+        language = "nb" if label == "nn" else _CODES.get(label, label)
+        prior = PRIOR if language == "en" else 0 if language in _NAMES or language == hint else -PRIOR
+        scores.setdefault(language, score / scale + prior)
+    scores.pop("zxx", None)  # "No language": tables and codes.
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    best = ranked[0]
+    if hint in scores and scores[best] - scores[hint] < HINT_MARGIN:
         return hint
     # The model cannot speak against a language that it has never seen.
     if hint and hint not in scores and best != "en":
         return hint
-    return best if scores[best] - scores[ranked[9]] >= GUESS_MARGIN * scale else hint or "und"
+    return best if scores[best] - scores[ranked[9]] >= GUESS_MARGIN else hint or "und"
 
 
 def _written_norwegian(text: str, hint: str) -> str:

@@ -1,0 +1,98 @@
+"""Which parts of a page are set aside from the story, by their names and by their shape."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from ingest.article import roles
+from ingest.article.blocks import HEADINGS, Block, Box
+
+MIN_PROSE = 40
+"""The size from which a block counts as evidence of a story."""
+
+_TEXT_TAGS = HEADINGS | {"p", "li", "blockquote", "ul", "ol", "tr"}
+
+
+def is_prose(block: Block) -> bool:
+    return block.size >= MIN_PROSE and block.linked < 0.6 and block.box.tag not in HEADINGS
+
+
+def ancestry(box: Box | None) -> Iterator[Box]:
+    while box:
+        yield box
+        box = box.parent
+
+
+class Layout:
+    """The blocks of one page, with what has been learnt about their boxes."""
+
+    def __init__(self, blocks: Sequence[Block], headline: Block | None) -> None:
+        self.blocks, self.headline = blocks, headline
+        flags = [is_prose(block) for block in blocks]
+        self.prose = [block for block, flag in zip(blocks, flags, strict=True) if flag]
+        self._prose_before = [0, *accumulate(flags)]
+        self._trusted: set[Box] = set()
+        self._trusted_classes: set[str | None] = set()
+        self._roles: dict[Box, int] = {}
+        if headline:
+            self.trust(headline.box)
+
+    def trust(self, box: Box) -> None:
+        """Whatever the boxes around the headline or the story are called, they and their like are not clutter."""
+        for outer in ancestry(box):
+            if outer.role & roles.CONSENT and not outer.holds(self.headline):
+                continue
+            self._trusted.add(outer)
+            if outer.role & roles.CLUTTER and not outer.holds(self.headline):
+                self._trusted_classes.add(outer.element.get("class") or "-")
+        self._roles = dict.fromkeys(self._trusted, 0)
+
+    def prose_in(self, box: Box) -> int:
+        return self._prose_before[box.end] - self._prose_before[box.start]
+
+    def role(self, box: Box) -> int:
+        """The roles of a box and of all the untrusted boxes around it."""
+        role = self._roles.get(box)
+        if role is None:
+            role = self.role(box.parent) if box.parent else 0
+            own = box.role
+            if own & roles.CLUTTER and box.element.get("class") in self._trusted_classes:
+                own &= ~roles.CLUTTER
+            if box.tag == "figure" and box.contains("table", "blockquote", "pre"):
+                own &= ~roles.CAPTION
+            elif not (role | own) & roles.ASIDE and box.end - box.start <= 12:
+                own |= self._role_by_shape(box)
+            self._roles[box] = role = role | own
+        return role
+
+    def _role_by_shape(self, box: Box) -> int:
+        count = box.end - box.start
+        if count > 1 and self._is_teaser(box):
+            return roles.CLUTTER
+        if box.tag in _TEXT_TAGS or box.role & (roles.STORY | roles.LEAD) or count > 6:
+            return 0
+        inside = self.blocks[box.start : box.end]
+        size = sum(block.size for block in inside)
+        if count <= 3 and size < 450 and self.prose_in(box) <= 1:
+            if box.role & roles.PICTURE:
+                return roles.CAPTION
+            # Text that runs in the same box as a picture is a paragraph with a picture in it.
+            if inside[0].box is not box and size < 250 and box.contains("img") and not box.contains("blockquote"):
+                return roles.CAPTION
+        if size < 800 and (box.tag == "form" or box.contains("input")):
+            return roles.CLUTTER
+        return 0
+
+    def _is_teaser(self, box: Box) -> bool:
+        """A small box of links to elsewhere, with at most a heading and a blurb of its own."""
+        if self.prose_in(box) > 1:
+            return False
+        inside = self.blocks[box.start : box.end]
+        link = next((block for block in inside if block.linked > 0.8 and block.size > 20), None)
+        if link is None:
+            return False
+        blurb = next(filter(is_prose, inside), None)
+        if blurb is None:
+            return True
+        headed = link.box.tag in HEADINGS or link.box.role & roles.HEADLINE
+        listed = box.tag in ("li", "article") or box.role & roles.TEASER
+        return blurb.size < 400 and link.index < blurb.index and bool(headed or listed)

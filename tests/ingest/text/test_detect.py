@@ -1,0 +1,54 @@
+import pytest
+
+from ingest.text.detect import detect_language, normalise_language
+
+BOKMAL = "Kommunen vil ikke bygge ny bro over sundet, sier ordføreren. Hun mener at fergen er god nok for de fleste."
+NYNORSK = (
+    "Kommunen vil ikkje byggje ny bru over sundet, seier ordføraren. Ho meiner at ferja er god nok for dei fleste."
+)
+DANISH = "Kommunen vil ikke bygge en ny bro, siger borgmesteren efter mødet i aftes. Hun mener, at færgen er god nok."
+
+
+@pytest.mark.parametrize(
+    ("text", "hint", "language"),
+    [
+        (BOKMAL, "", "nb"),
+        (BOKMAL, "nn", "nb"),
+        (BOKMAL, "en", "nb"),
+        (NYNORSK, "", "nn"),
+        (NYNORSK, "nb-NO", "nn"),
+        (DANISH, "", "da"),
+        ("The pier will be rebuilt.", "", "en"),
+        ("Shr 12 cts vs nine cts. Net 1,200,000 vs 950,000. Revs 14 mln vs 11 mln", "", "en"),
+        ("Die Brücke wird im Mai neu gebaut.", "en", "de"),
+        ("Новый мост открыт", "en", "ru"),
+        ("市政府今天宣布修建新的跨海大桥。", "", "zh"),
+        ("Oslo", "nn", "nn"),
+        ("", "de-AT", "de"),
+        ("", "", "und"),
+        ("12 345 – 67 %", "klingon", "und"),
+        ("ok", "", "und"),
+    ],
+)
+def test_detect_language(text, hint, language):
+    assert detect_language(text, hint) == language
+
+
+def test_an_opening_quotation_does_not_decide():
+    quotation = "“We have said that they would come, and this is the day for which we have been waiting.” "
+    assert detect_language(quotation + f"{BOKMAL} " * 12) == "nb"
+
+
+@pytest.mark.parametrize(
+    ("code", "tags"),
+    [
+        ("en", ["en-GB", "EN", "en_US.UTF-8", " English ", "eng", "en, fr"]),
+        ("nb", ["no", "nob", "nb_NO", "no-NO", "Norwegian", "Bokmål"]),
+        ("nn", ["nn-NO", "nno", "no-NY", "Norwegian Nynorsk", "norsk (nynorsk)"]),
+        ("zh", ["zh-Hant-TW", "chi"]),
+        ("he", ["iw"]),
+        ("", ["", "und", "x-default", "xx", "{{lang}}", "klingon"]),
+    ],
+)
+def test_normalise_language(code, tags):
+    assert {normalise_language(tag) for tag in tags} == {code}
