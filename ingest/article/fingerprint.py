@@ -7,7 +7,6 @@ every few words, which spares few, and they differ in their numbers.
 import hashlib
 import re
 import struct
-import unicodedata
 from dataclasses import dataclass
 from zlib import crc32
 
@@ -27,6 +26,9 @@ NUMBER_BITS = 128
 MIN_CONTAINED = 0.62
 MIN_RESEMBLANCE = 0.3
 MIN_SHARED_NUMBERS = 0.6
+# A routine brief differs from the last one in only a word or two, so a brief must match more closely.
+BRIEF_RUNS = 70
+MIN_CONTAINED_BRIEF = 0.82
 
 # Scripts that are written without spaces count each character as a word.
 UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
@@ -73,7 +75,9 @@ def same_story(a: bytes, b: bytes) -> bool:
     (size_a, numbers_a, marks_a), (size_b, numbers_b, marks_b) = SKETCH.unpack(a), SKETCH.unpack(b)
     resemblance = (int.from_bytes(marks_a) ^ int.from_bytes(marks_b)).to_bytes(HASHES).count(0) / HASHES
     shared_runs = resemblance * (size_a + size_b) / (1 + resemblance)
-    if resemblance < MIN_RESEMBLANCE or shared_runs < MIN_CONTAINED * min(size_a, size_b):
+    shorter = min(size_a, size_b)
+    needed = shorter * (MIN_CONTAINED_BRIEF if shorter < BRIEF_RUNS else MIN_CONTAINED)
+    if resemblance < MIN_RESEMBLANCE or shared_runs < needed:
         return False
     bits_a, bits_b = int.from_bytes(numbers_a), int.from_bytes(numbers_b)
     fewest = min(bits_a.bit_count(), bits_b.bit_count())
@@ -84,7 +88,7 @@ def same_story(a: bytes, b: bytes) -> bool:
 def _plain(text: str) -> bytes:
     """Return the words alone, the same whatever a publisher's style of quotes, dashes and capitals."""
     if not text.isascii():
-        text = WIDE_PUNCTUATION.sub(" ", unicodedata.normalize("NFC", text).replace("\xad", ""))
+        text = WIDE_PUNCTUATION.sub(" ", text.replace("\xad", ""))
         text = UNSPACED.sub(r" \g<0> ", text)
     return text.lower().encode().translate(PUNCTUATION_TO_SPACE)
 

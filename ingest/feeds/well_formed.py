@@ -60,7 +60,7 @@ def _children(parent: etree._Element) -> Children:
     own_namespace = str(parent.tag).rpartition("}")[0]
     children: Children = defaultdict(list)
     for child in parent:
-        children[_name(child.tag, own_namespace)].append(child)
+        children[_name(str(child.tag), own_namespace)].append(child)
     return children
 
 

@@ -27,7 +27,7 @@ def opened(path: Path) -> Iterator[io.BufferedReader]:
     try:
         with ExitStack() as stack:
             file = io.FileIO(sys.stdin.fileno(), closefd=False) if path == Path("-") else io.FileIO(path)
-            stream = stack.enter_context(io.BufferedReader(file, HEAD_BYTES))
+            stream: io.BufferedReader[Any] = stack.enter_context(io.BufferedReader(file, HEAD_BYTES))
             if stream.peek().startswith(b"\x1f\x8b"):
                 stream = stack.enter_context(io.BufferedReader(_Unpacked(stream), HEAD_BYTES))
             yield stream

@@ -11,10 +11,10 @@ from tempfile import SpooledTemporaryFile
 from typing import NamedTuple, Self
 
 import zstandard
-from ingest.keyphrases.extractor import Extractor
 
 from ingest.article.model import Article
 from ingest.errors import InputError, NewsrakeError, RejectedError
+from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.results import Analysis
 from ingest.sources.read import Record, read_sources, to_article
 from ingest.stoplist.corpus import Corpus
@@ -81,7 +81,7 @@ class Extraction:
                         counts[language] = _folded(counts.get(language) or Counts(language), waiting.pop(language))
                 advance(result.records)
         for language in {*counts, *waiting}:
-            total = _folded(counts.pop(language, None) or Counts(language), waiting[language])
+            total = _folded(counts.pop(language) if language in counts else Counts(language), waiting[language])
             self._corpora[language] = Corpus.from_counts(total)
 
     def rank(self) -> Generator[list[bytes], None, None]:

@@ -46,6 +46,14 @@ def test_stories_from_one_template_are_not():
     assert not same_story(mark(filled(100)).sketch, mark(filled(500)).sketch)
 
 
+def test_routine_briefs_are_not():
+    opening, middle, end = (" ".join(part.split()[:16]) for part in paragraphs("routine", 3))
+    monday, tuesday = (
+        [f"{opening} {day} {middle} {move} {end}"] for day, move in [("Monday", "up"), ("Tuesday", "down")]
+    )
+    assert not same_story(mark(monday).sketch, mark(tuesday).sketch)
+
+
 def test_the_same_words_in_another_order_are_not():
     words = " ".join(paragraphs(1)).split()
     pieces = [" ".join(words[at : at + 3]) for at in range(0, len(words), 3)]

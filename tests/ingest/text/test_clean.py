@@ -8,6 +8,10 @@ def test_controls_go_and_paragraphs_stay():
     assert clean("Pi\x00er\x0bvote\ud800\n\nCafé\x1b\tx") == "Pier vote\n\nCafé\tx"
 
 
+def test_text_is_the_same_however_it_was_saved():
+    assert clean("\x1b[32mMa\u030asfjord\x92s\x1b[0m") == "Måsfjord’s"
+
+
 def test_a_line_has_single_spaces():
     assert clean_line(" Pier \x00 \n\xa0vote\ufeff ") == "Pier vote"
 

@@ -1,0 +1,67 @@
+"""Time `newsrake extract` on one page, on a corpus, on a very long article and on many articles.
+
+    python benchmarks/extract.py $DATA [--articles 100000]
+
+CPU time and memory cover every process of the command. Memory is their largest summed PSS, so this needs Linux.
+"""
+
+import argparse
+import json
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from itertools import cycle, islice
+from pathlib import Path
+
+
+def megabytes(process: int) -> float:
+    with suppress(OSError, IndexError):
+        own = int(Path(f"/proc/{process}/smaps_rollup").read_text().split("Pss:")[1].split()[0]) / 1024
+        children = Path(f"/proc/{process}/task/{process}/children").read_text().split()
+        return own + sum(megabytes(int(child)) for child in children)
+    return 0
+
+
+def cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def measure(name: str, path: Path) -> None:
+    start, cpu, peak = time.perf_counter(), cpu_seconds(), 0.0
+    with subprocess.Popen([sys.executable, "-m", "worker", "extract", path], stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            peak = max(peak, megabytes(process.pid))
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.1)
+    if process.returncode:
+        sys.exit(f"extract failed on {path}")
+    print(f"{name:28} {time.perf_counter() - start:7.2f} s {cpu_seconds() - cpu:7.2f} s CPU {peak:5.0f} MB", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path, help="a folder with pages/*.html.gz and categories/bbc_en.jsonl")
+    parser.add_argument("--articles", type=int, default=100_000, help="how many to make by repeating the corpus")
+    arguments = parser.parse_args()
+    corpus = arguments.data / "categories" / "bbc_en.jsonl"
+    lines = corpus.read_bytes().splitlines(keepends=True)
+
+    measure("one page", min((arguments.data / "pages").glob("*.html.gz")))
+    measure(f"{len(lines):,} articles", corpus)
+    with tempfile.TemporaryDirectory() as folder:
+        made = Path(folder) / "made.jsonl"
+        words = " ".join(json.loads(line)["body"] for line in lines).split(" ")
+        for length in (5_000, 50_000):
+            made.write_text(json.dumps({"language": "en", "body": " ".join(words[:length])}))
+            measure(f"one article of {length:,} words", made)
+        with made.open("wb") as file:
+            file.writelines(islice(cycle(lines), arguments.articles))
+        measure(f"{arguments.articles:,} articles", made)
+
+
+if __name__ == "__main__":
+    main()
