@@ -1,10 +1,13 @@
 """From bytes to a tree, within limits."""
 
+import logging
+import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from typing import TypeAlias
 
 from bs4 import UnicodeDammit
 from lxml import etree
-from w3lib.encoding import http_content_type_encoding
+from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
 
 from ingest.errors import NotArticleError
 from ingest.web.page import Page
@@ -13,7 +16,11 @@ Element: TypeAlias = etree._Element
 
 MAX_TAGS = 200_000
 MAX_DEPTH = 400
+MAX_ATTRIBUTES = 2000
 
+_CROWDED_TAG = re.compile(
+    rb"""<[a-zA-Z]\w*+(?:\s++[\w:.-]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+){%d}""" % (MAX_ATTRIBUTES + 1)
+)
 _SIGNATURES = {
     b"%PDF-": "a PDF",
     b"\x89PNG": "an image",
@@ -28,14 +35,19 @@ _SIGNATURES = {
 }
 _MEDIA_TYPES = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
 _OTHER_XML = ("rss", "feed", "rdf:rdf", "urlset", "sitemapindex", "opml")
+_CONTROL_BYTE = re.compile(rb"[\x01-\x08\x0e-\x1a]")
+
+# Its warning about undecodable bytes names no page, so it helps nobody.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def parse(page: Page) -> Element:
     """Raises NotArticleError unless the page is HTML of a bearable size."""
     _refuse_other_formats(page)
     # UTF-8 goes first: text in another encoding is hardly ever valid as UTF-8, while headers are often wrong.
-    declared = http_content_type_encoding(page.content_type)
-    decoded = UnicodeDammit(page.body, ["utf-8"], is_html=True, user_encodings=[declared] if declared else [])
+    # w3lib reads the labels as browsers do, and Beautiful Soup's own search for them can take quadratic time.
+    labels = http_content_type_encoding(page.content_type), html_body_declared_encoding(page.body)
+    decoded = UnicodeDammit(page.body, ["utf-8"], user_encodings=list(filter(None, labels)))
     return _parse_utf8(decoded.markup) if decoded.original_encoding == "utf-8" else parse_text(decoded.unicode_markup)
 
 
@@ -50,6 +62,8 @@ def _parse_utf8(markup: bytes) -> Element:
         )
     if len(markup) > 3 * MAX_TAGS and markup.count(b"<") > MAX_TAGS:
         raise NotArticleError("too_complex", f"more than {MAX_TAGS:,} tags")
+    if _has_crowded_tag(markup):
+        raise NotArticleError("too_complex", f"a tag with more than {MAX_ATTRIBUTES:,} attributes")
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
     )
@@ -64,6 +78,13 @@ def _parse_utf8(markup: bytes) -> Element:
     return root
 
 
+def _has_crowded_tag(markup: bytes) -> bool:
+    """libxml2 takes quadratic time over one tag's attributes. Such a tag is long, so spot checks find it."""
+    step = 2 * MAX_ATTRIBUTES
+    starts = (markup.rfind(b"<", at, at + step) for at in range(0, len(markup), step))
+    return any(_CROWDED_TAG.match(markup, at, at + 50 * step) for at in starts if at >= 0)
+
+
 def too_deep() -> NotArticleError:
     return NotArticleError("too_complex", f"elements nested more than {MAX_DEPTH} deep")
 
@@ -76,5 +97,5 @@ def _refuse_other_formats(page: Page) -> None:
     media_type = page.content_type.partition(";")[0].strip().lower()
     if media_type.startswith(_MEDIA_TYPES) and b"<html" not in start.lower():
         raise NotArticleError("not_html", media_type[:60])
-    if start.startswith(b"\0\0\0"):
+    if len(_CONTROL_BYTE.findall(start)) > 10 and not start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         raise NotArticleError("not_html", "binary data")

@@ -1,6 +1,5 @@
 """From a page, or a feed's entry, to an article."""
 
-
 from ingest.article import labels, roles
 from ingest.article.blocks import read_blocks, size_of
 from ingest.article.canonical import article_url

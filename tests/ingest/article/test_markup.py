@@ -51,8 +51,10 @@ def test_control_characters_are_removed(news):
         (b"<b>" * 50_000 + b"Deep down.", "", "too_complex"),
         (b"<nav>" * 5_000 + b"</nav>" * 5_000 + b"<p>Beyond the parser.</p>", "", "too_complex"),
         (b"<br>" * (MAX_TAGS + 1), "", "too_complex"),
+        (b"<p " + b" ".join(b"a%d=1" % n for n in range(100_000)) + b">", "", "too_complex"),
+        (bytes(range(256)) * 9, "text/html", "not_html"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_other_documents_are_refused(body, content_type, reason):
     with pytest.raises(NotArticleError) as refusal:
