@@ -1,6 +1,7 @@
 """A page as a flat list of text blocks, each knowing the boxes around it. All later steps read this, not the tree."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from lxml import etree
 
@@ -146,25 +147,11 @@ class _Reader:
             if role & roles.CAPTION and box.tag not in HEADINGS:
                 inline = False
         if inline:
-            if box.tag in HEADINGS and tag == "span":
-                self.part_spans(element)
             self.read(element, box, link, bold or tag in ("b", "strong"), depth)
         else:
             if self.parts:
                 self.flush(box)
             self.read_box(element, tag, box, link, bold, depth)
-
-    def part_spans(self, span: Element) -> None:
-        """A kicker and its headline are often two spans that only the style sheet sets apart."""
-        before = span.getprevious()
-        if (
-            self.parts
-            and before is not None
-            and not before.tail
-            and (span.text or "")[:1].isalnum()
-            and len(self.parts[-1]) > 1
-        ):
-            self.parts.append(" ")
 
     def add(self, text: str, link: bool, bold: bool) -> None:
         self.parts.append(text)
@@ -186,11 +173,20 @@ class _Reader:
             self.parts.append("\u2028")
 
     def flush(self, box: Box) -> None:
-        text = " ".join("".join(self.parts).split())
+        parts = _parted(self.parts) if box.tag in HEADINGS else self.parts
+        text = " ".join("".join(parts).split())
         if text:
             self.blocks.append(Block(text, box, len(self.blocks), self.linked / len(text), self.bold / len(text)))
         self.parts.clear()
         self.linked = self.bold = 0
+
+
+def _parted(parts: list[str]) -> list[str]:
+    """A kicker and its headline are often two spans that only the style sheet sets apart."""
+    return [
+        f" {part}" if part[0].isupper() and len(before) > 2 and (before[-1].isalnum() or before[-1] == ":") else part
+        for before, part in pairwise(["", *parts])
+    ]
 
 
 def _leads_away(anchor: Element) -> bool:

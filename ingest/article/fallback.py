@@ -1,7 +1,6 @@
 """A second opinion from trafilatura, for the few pages where the quick way finds too little."""
 
 from ingest.article.markup import Element
-from ingest.text.clean import clean_line
 
 MAX_ELEMENTS = 10_000
 """Beyond this trafilatura can take many seconds."""
@@ -14,4 +13,4 @@ def second_opinion(root: Element) -> list[str]:
     from trafilatura import extract
 
     text = extract(tostring(root, encoding="unicode", method="html"), fast=True, include_comments=False)
-    return list(filter(None, map(clean_line, (text or "").splitlines())))
+    return (text or "").splitlines()

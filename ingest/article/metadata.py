@@ -40,6 +40,12 @@ class Metadata:
         return bool(self.story.get("datePublished") or "article:published_time" in self.tags)
 
     @property
+    def text(self) -> str:
+        """The story, where the JSON-LD repeats it."""
+        text = self.story.get("articleBody")
+        return text if isinstance(text, str) else ""
+
+    @property
     def locked(self) -> bool:
         """Whether the publisher says that the story is for subscribers."""
         marks = [self.story, *_nodes(self.story.get("hasPart"))]

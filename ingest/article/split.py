@@ -1,5 +1,7 @@
 """From a page, or a feed's entry, to an article."""
 
+from html import unescape
+
 from ingest.article import labels, roles
 from ingest.article.blocks import read_blocks, size_of
 from ingest.article.canonical import article_url
@@ -24,8 +26,9 @@ SPLIT_VERSION = 2
 
 SURE_SIZE = 300
 """A story smaller than this is checked against other sources of its text."""
-MIN_ENTRY_SIZE = 400
-"""A feed's single paragraph is a teaser below this size; several paragraphs are below half of it."""
+MIN_CONTENT_SIZE = 200
+MIN_SUMMARY_SIZE = 400
+"""Below these sizes, a feed's content or summary is only a teaser."""
 
 _DESCRIPTIONS = ("og:description", "description", "ld:description", "twitter:description")
 
@@ -44,7 +47,7 @@ def split(page: Page, entry: Entry | None = None) -> Article:
     blocks = read_blocks(root)
     title, headline = find_title(blocks, meta, page.url, clean_line(entry.title) if entry else "")
     layout = Layout(blocks, headline)
-    story = find_story(layout)
+    story = find_story(layout, meta.text)
     refuse_notice(page, meta, layout, story, title)
 
     kept, partial = cut_at_paywall(layout, story, meta)
@@ -109,15 +112,19 @@ def from_entry(entry: Entry) -> Article | None:
 
 
 def _carried(entry: Entry) -> list[str]:
-    paragraphs = _paragraphs_of(entry.content or entry.summary)
-    needed = MIN_ENTRY_SIZE if len(paragraphs) < 2 else MIN_ENTRY_SIZE // 2
+    paragraphs = _paragraphs_of(entry.content) if entry.content else _lines(entry.summary)
+    needed = MIN_CONTENT_SIZE if entry.content else MIN_SUMMARY_SIZE
     return paragraphs if sum(map(size_of, paragraphs)) >= needed else []
+
+
+def _lines(text: str) -> list[str]:
+    return list(filter(None, map(clean_line, text.splitlines())))
 
 
 def _paragraphs_of(text: str) -> list[str]:
     """Of a text that is all story, in HTML or plain."""
-    if "</" not in text and "<br" not in text and "<p" not in text:
-        return list(filter(None, map(clean_line, text.splitlines())))
+    if "<" not in text:
+        return _lines(unescape(text))
     try:
         blocks = read_blocks(parse_text(f"<body>{text}"))
     except NotArticleError:
@@ -129,8 +136,7 @@ def _fuller_text(root: Element, meta: Metadata, layout: Layout, size: int, parti
     """Pages that scripts fill in may have the story in their JSON-LD; odd markup may yield to trafilatura."""
     if partial:
         return []
-    stated = meta.story.get("articleBody")
-    paragraphs = _paragraphs_of(stated) if isinstance(stated, str) else []
+    paragraphs = _paragraphs_of(meta.text)
     enough = max(3 * size, SURE_SIZE if size else 1)
     if sum(map(size_of, paragraphs)) >= enough:
         return paragraphs

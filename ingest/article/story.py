@@ -9,10 +9,12 @@ from ingest.article.layout import MIN_PROSE, Layout, ancestry, is_prose
 
 Homes = dict[Box, list[Block]]
 
+_MAX_STATED = 50_000
 _LISTS = frozenset(("ul", "ol", "dl", "li", "blockquote", "p", "tr", "tbody", "table"))
 
 
-def find_story(layout: Layout) -> list[Block]:
+def find_story(layout: Layout, stated_text: str) -> list[Block]:
+    """`stated_text` is the story as the metadata has it, if it does."""
     homes = _homes(layout)
     scores = _score(layout, homes)
     core = max(scores, key=scores.__getitem__, default=None)
@@ -20,7 +22,9 @@ def find_story(layout: Layout) -> list[Block]:
     if core is None or scores[core] <= 0:
         return _few_words(layout)
     layout.trust(core)
-    members = [core, *_kin(layout, core, homes)]
+    for home in _misnamed(layout, core, homes):
+        layout.trust(home)
+    members = [core, *_kin(layout, core, homes), *_vouched_for(layout, homes[core], stated_text)]
     start, end = min(box.start for box in members), max(box.end for box in members)
     if headline and start <= headline.index < end:
         before = sum(block.size for block in homes[core] if block.index < headline.index)
@@ -87,6 +91,31 @@ def _weight(blocks: Iterable[Block]) -> float:
 
 def _article_around(box: Box) -> Box | None:
     return next((outer for outer in ancestry(box) if outer.tag == "article"), None)
+
+
+def _misnamed(layout: Layout, core: Box, homes: Homes) -> list[Box]:
+    """The rest of a story may be folded away beside its start, in a box that is hidden or called "read more"."""
+    dresses = {_dress(block.box) for block in homes[core]}
+    around = core.parent if core.parent and not core.holds(layout.headline) else core
+    found = []
+    for home, members in homes.items():
+        folded = layout.role(home) & roles.ASIDE in (roles.HIDDEN, roles.CLUTTER)
+        if folded and home.tag != "aside" and around.holds(members[0]) and len(members) > 3:
+            alike = [block for block in members if block.box.parent is home and _dress(block.box) in dresses]
+            if len(alike) > 3 and _weight(alike) > 1000 and members[0].index > homes[core][0].index:
+                found.append(home)
+    return found[:3]
+
+
+def _vouched_for(layout: Layout, core: list[Block], stated_text: str) -> list[Box]:
+    """The first and last paragraphs of the page that are also in the metadata's copy of the story."""
+    if len(stated_text) < 1.3 * sum(len(block.text) for block in core):
+        return []
+    start = layout.headline.index if layout.headline else core[0].index
+    stated_text = stated_text[:_MAX_STATED]
+    later = [block for block in layout.prose if block.index > start and block.box.tag == "p"][:300]
+    found = [b.box for b in later if not layout.role(b.box) & roles.ASIDE and b.text[10:60] in stated_text]
+    return [found[0], found[-1]] if len(found) > 2 else []
 
 
 def _kin(layout: Layout, core: Box, homes: Homes) -> Iterator[Box]:

@@ -24,7 +24,8 @@ def find_title(blocks: Sequence[Block], meta: Metadata, url: str, entry_title: s
     """The title, and the block that shows it on the page."""
     names = _site_names(meta, url)
     raw = [meta.first(name)[:MAX_TITLE_CHARS] for name in ("ld:headline", "og:title", "twitter:title", "title")]
-    stated = [_without_site(title, names) for title in [*raw, entry_title[:MAX_TITLE_CHARS]]]
+    raw.append(entry_title[:MAX_TITLE_CHARS])
+    stated = [_without_site(title, names) for title in raw]
     stated = [title if squash(title) not in names else "" for title in stated]
     block = _headline_block(blocks, [title for title in stated if title], names)
     shown = ""
@@ -34,6 +35,8 @@ def find_title(blocks: Sequence[Block], meta: Metadata, url: str, entry_title: s
             blocks[heading.start : heading.end] if heading.tag == "h1" and heading.end - heading.start < 4 else [block]
         )
         shown = clean_line(" ".join(line.text for line in lines))[:MAX_TITLE_CHARS]
+    # What the headline itself says is never the site's name, however like it.
+    stated = [whole if whole == shown else title for whole, title in zip(raw, stated, strict=True)]
     return _choose(shown, *stated), block
 
 
@@ -46,7 +49,7 @@ def _choose(shown: str, linked_data: str, open_graph: str, twitter: str, tab: st
         return shown
     key = squash(shown)
     # The metadata spells out the colon after a kicker, which the page leaves to its style sheet.
-    for version in (*given, *(version for title in given for version in _trimmed(title))):
+    for version in (*given, *(_trimmed(open_graph) if open_graph != linked_data else ())):
         if key and squash(version) == key:
             return version
     whole = [title for title in given if not (shown and _cut_short(title))]
@@ -62,7 +65,7 @@ def _cut_short(title: str) -> bool:
 
 
 def _trimmed(title: str) -> list[str]:
-    """The title less its last or first parts, which may name the section or the site."""
+    """The title less its last parts, which may name the section or the site."""
     parts = _SEPARATOR.split(title)
     return ["".join(cut) for cut in (parts[:-2], parts[:-4]) if cut]
 

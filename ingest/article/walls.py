@@ -110,7 +110,7 @@ def cut_at_paywall(layout: Layout, blocks: list[Block], meta: Metadata) -> tuple
     """The story without its sales text, and whether it is only a stub."""
     size = total_size(blocks)
     if not blocks or size > 4 * SHORT:
-        return blocks, False
+        return blocks, meta.locked and not blocks
     after = layout.blocks[blocks[-1].index + 1 :][:8]
     pitch = next((block for block in [*blocks[-12:], *after] if _is_pitch(layout, block, meta.locked)), None)
     if pitch:

@@ -80,7 +80,7 @@ BOILERPLATE = _any_of(r"""
     (?:advertisement\W{1,3})?(?:story|article|content) continues|scroll to continue|continue reading\b
     (?:artikkelen|saken) fortsetter|continua (?:depois|após)|la suite après
     (?:read|see) (?:more|also|next)\b ?(?::|$|[|>»–-])|(?:also|must) read\b|related(?: \w+)? ?(?::|$)|more ?:
-    (?:recommended|more) (?:stories|articles|news|for you|on this(?: \w+)?):?$|you (?:may|might) also like
+    (?:recommended|more) (?:stories|articles|videos|news|for you|on this(?: \w+)?):?$|you (?:may|might) also like
     (?:lesen sie (?:auch|mehr)|auch interessant|mehr zum thema|(?:à )?lire aussi|à lire|lee también|leggi anche
         |leia (?:também|mais)|les også|lees ook|läs (?:också|mer)|læs også|читайте также|baca juga)\b
     share(?: this(?: \w+)?| on \w+| article)?:?$|(?:click|tap) here\b|follow (?:us|@)|like us on|join our\b

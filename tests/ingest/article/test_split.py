@@ -130,3 +130,13 @@ loaded = lambda: [name in sys.modules for name in ("trafilatura", "py3langid")]
 before = loaded(); preload(); print(before, loaded())"""
     output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert output.strip() == "[False, False] [True, True]"
+
+
+def test_a_headline_may_end_like_the_sites_name(news):
+    title = "One pier - in all the World"
+    head = meta("og:title", title) + meta("og:site_name", "The World")
+    assert news.split(f"<h1>{title}</h1>{news.paragraphs()}", head).title == title
+
+
+def test_a_kicker_does_not_run_into_the_headline(news):
+    assert news.split(f"<h1><span>Harbour</span>{TITLE}</h1>{news.paragraphs()}").title == f"Harbour {TITLE}"

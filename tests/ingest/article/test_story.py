@@ -158,3 +158,16 @@ def test_trafilatura_reads_what_the_quick_way_cannot(news):
         f'<article><div class="entry-content">{news.paragraphs(form="<p class=meta>{}</p>")}</div></article>'
     )
     assert text == news.lines
+
+
+@pytest.mark.parametrize("fold", ['class="read-more"', "hidden"])
+def test_the_folded_rest_of_a_story_is_kept(news, fold):
+    rest = [f"{n}. {line}" for n in range(3) for line in news.lines]
+    body = f"{H1}<div>{news.paragraphs()}<div {fold}><p>{'</p><p>'.join(rest)}</p></div></div>"
+    assert news.text(body) == (*news.lines, *rest)
+
+
+def test_json_ld_vouches_for_a_part_that_stands_far_off(news):
+    body = f"<article>{H1}{news.paragraphs(0, 4)}</article><div>{news.paragraphs(4, form='<p class=b>{}</p>')}</div>"
+    assert news.text(body) == news.lines[:4]
+    assert news.text(body, news.json_ld(articleBody=" ".join(news.lines))) == news.lines

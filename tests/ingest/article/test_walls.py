@@ -127,3 +127,8 @@ def test_the_feeds_fuller_story_replaces_a_stub(news):
     article = news.split(f"{H1}<p>{STUB}</p>", news.json_ld(isAccessibleForFree=False), entry)
     assert not article.partial
     assert (article.lead, *article.body.split("\n\n")) == news.lines
+
+
+def test_a_locked_page_with_no_text_gives_its_description(news):
+    article = news.split(H1, news.json_ld(isAccessibleForFree=False, description=STUB))
+    assert (article.partial, article.body) == (True, STUB)
