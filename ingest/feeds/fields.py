@@ -10,6 +10,7 @@ from ingest.dates import parse_time
 from ingest.feeds.entry import Entry, Feed
 from ingest.text.clean import clean, clean_line
 from ingest.text.detect import normalise_language
+from ingest.text.stray_markup import without_markup
 from ingest.web.urls import web_link
 
 MAX_ENTRIES = 50_000  # The sitemap protocol's own limit.
@@ -19,12 +20,6 @@ MAX_LABELS = 50
 # A description of this length is the story itself, in feeds that have no other place for it.
 STORY_LENGTH = 1000
 
-# An opening tag alone is no sign of markup: "The <dialog> element" is a fair headline.
-SIGN_OF_MARKUP = re.compile(r"</[a-z][\w:]*\s*>|<(?:br|img|hr)\b|<p>|<!\[CDATA\[", re.IGNORECASE)
-HIDDEN = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)|<!\[CDATA\[|\]\]>", re.IGNORECASE | re.DOTALL)
-INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|font|sub|sup|small|code|abbr|mark|cite)\b[^<>]*>", re.IGNORECASE)
-TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
-ENTITY = re.compile(r"&#?\w{1,32};")
 NAME_AFTER_ADDRESS = re.compile(r"[^\s@]+@\S+(?: \((.*)\))?")
 
 
@@ -77,13 +72,7 @@ def text_as_html(text: str) -> str:
 
 
 def plain_text(text: str) -> str:
-    """Feeds mislabel their text as often as not, so markup and entities are known by sight."""
-    if "<" in text and SIGN_OF_MARKUP.search(text):
-        text = TAG.sub(" ", INLINE_TAG.sub("", HIDDEN.sub("", text)))
-    for _ in range(2):
-        if "&" in text:
-            text = ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    return clean_line(text)
+    return clean_line(without_markup(text))
 
 
 def _entry(item: RawEntry, link: str, feed_language: str) -> Entry:

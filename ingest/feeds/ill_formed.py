@@ -1,22 +1,29 @@
 """RSS, RDF and Atom that no XML parser accepts, read by feedparser."""
 
 import io
+import re
 from typing import Any
 from xml.sax.saxutils import unescape
 
 import feedparser
 
 from ingest.errors import NotFeedError
-from ingest.feeds.fields import RawEntry, RawFeed, is_page_link, text_as_html
+from ingest.feeds.fields import MAX_LABELS, RawEntry, RawFeed, is_page_link, text_as_html
 from ingest.feeds.markup import mend
 
 # feedparser takes about a second for each megabyte.
 MAX_CHARACTERS = 5_000_000
+# feedparser takes dc:date for an update time, so it is shown under another name.
+DC_DATE = re.compile(r"<(/?)dc:date(?=[\s/>])")
+ENTRY_OR_LABEL = re.compile(
+    r"<(/?)(?:([\w.-]{1,40})[:_])?(item|entry|category|subject|keywords|tags)(?=[\s/>])", re.IGNORECASE
+)
 
 
 def read_leniently(xml: str) -> RawFeed:
+    xml = DC_DATE.sub(r"<\1created", _with_few_labels(mend(xml[:MAX_CHARACTERS])))
     # A stream, because feedparser would take bytes for the name of a file or for an address.
-    stream = io.BytesIO(mend(xml[:MAX_CHARACTERS]).encode())
+    stream = io.BytesIO(xml.encode())
     headers = {"content-type": "application/xml; charset=utf-8"}
     try:
         parsed = feedparser.parse(stream, response_headers=headers, sanitize_html=False, resolve_relative_uris=False)
@@ -32,6 +39,23 @@ def read_leniently(xml: str) -> RawFeed:
     )
 
 
+def _with_few_labels(xml: str) -> str:
+    """Rename the labels that would not be kept, since feedparser takes quadratic time over an entry's labels."""
+    labels = 0
+
+    def renamed(tag: re.Match[str]) -> str:
+        nonlocal labels
+        closing, prefix, name = (part.lower() for part in tag.groups(""))
+        if name in ("item", "entry"):
+            labels = labels if closing or prefix not in ("", "atom") else 0
+            return tag[0]
+        labels += not closing
+        wanted = name in ("category", "subject") and prefix in ("", "atom", "dc") and labels <= 4 * MAX_LABELS
+        return tag[0] if wanted else f"<{closing}unread"
+
+    return ENTRY_OR_LABEL.sub(renamed, xml)
+
+
 def _entry(entry: dict[str, Any]) -> RawEntry:
     links = [link for link in entry.get("links", ()) if is_page_link(link.get("rel", ""), link.get("type", ""))]
     content = entry["content"][0] if entry.get("content") else {"value": "", "type": "html"}
@@ -40,7 +64,7 @@ def _entry(entry: dict[str, Any]) -> RawEntry:
         links=[link.get("href", "") for link in links],
         permalink=entry.get("link", "") if entry.get("guidislink") else "",
         title=entry.get("title", ""),
-        published=[entry.get("published", "")],
+        published=[entry.get("published", ""), entry.get("created", "")],
         updated=[entry.get("updated", "")],
         # feedparser copies the content to a missing summary.
         summary=summary if "summary_detail" in entry else "",

@@ -3,11 +3,13 @@
 import gzip
 import html
 import io
+import json
+import logging
 import re
 import zlib
 from html.entities import html5
 
-from bs4.dammit import UnicodeDammit
+from bs4.dammit import EncodingDetector, UnicodeDammit
 from lxml import etree
 from w3lib.encoding import http_content_type_encoding
 
@@ -15,6 +17,9 @@ from ingest.errors import NotFeedError
 from ingest.text.clean import clean
 
 MAX_BYTES = 50 * 2**20  # The sitemap protocol's own limit.
+
+# It warns on stderr about binary data, which the caller reports in its own words.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 # The first element. Starting there drops the declaration, stray warnings and any DTD, and with it every entity.
 FIRST_ELEMENT = re.compile(
@@ -38,9 +43,10 @@ def text_of(body: bytes, content_type: str = "") -> str:
             raise NotFeedError("not_a_feed", "the gzip data is damaged or cut short") from None
     if len(body) > MAX_BYTES:
         raise NotFeedError("not_a_feed", f"the document is larger than {MAX_BYTES >> 20} MB")
-    # Labels lie, and text in another encoding is hardly ever valid UTF-8.
-    labels = ["utf-8", http_content_type_encoding(content_type) or "utf-8"]
-    return UnicodeDammit(body, user_encodings=labels).unicode_markup or ""
+    # Unicode goes first: labels lie, and text in another encoding is hardly ever valid UTF-8.
+    labels = http_content_type_encoding(content_type), EncodingDetector.find_declared_encoding(body)
+    encodings = [json.detect_encoding(body), *filter(None, labels), "windows-1252"]
+    return UnicodeDammit(body, user_encodings=encodings).unicode_markup or ""
 
 
 def from_root(text: str) -> tuple[str, str]:

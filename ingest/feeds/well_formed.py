@@ -7,6 +7,7 @@ from functools import lru_cache
 from lxml import etree
 
 from ingest.feeds.fields import RawEntry, RawFeed, is_page_link, text_as_html
+from ingest.feeds.markup import local_name
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 # A part of each namespace's name, since feeds misspell them. Any other namespace is an extension that is not read.
@@ -23,8 +24,9 @@ Children = defaultdict[str, list[etree._Element]]
 
 def read_tree(root: etree._Element) -> RawFeed:
     channel = next(root.iterchildren("{*}channel"), root)
-    # RDF and some RSS keep their items beside the channel.
-    items = list(root.iter("{*}item", "{*}entry"))
+    # RDF and some RSS keep their items beside the channel, and a few wrap them in a list.
+    parents = dict.fromkeys([channel, *channel.iterchildren("{*}items"), root])
+    items = [item for parent in parents for item in parent if local_name(item) in ("item", "entry")]
     head = _children(channel)
     return RawFeed(
         entries=[_entry(item) for item in items],
@@ -43,7 +45,7 @@ def _entry(item: etree._Element) -> RawEntry:
         base=(children["link"] or [item])[0].base or "",
         title=_first(children, "title", "atom:title", "dc:title"),
         published=_all(children, "pubdate", "published", "atom:published", "issued", "dc:issued", "dc:date"),
-        updated=_all(children, "updated", "atom:updated", "modified", "dc:modified", "dc:date"),
+        updated=_all(children, "updated", "atom:updated", "modified", "dc:modified"),
         summary=_first(children, "description", "summary", "atom:summary", "dc:description"),
         content=_first(children, "content:encoded", "fulltext") or "".join(map(_content, children["content"][:1])),
         authors=[_author(author) for name in ("author", "atom:author", "dc:creator") for author in children[name]],

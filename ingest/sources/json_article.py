@@ -8,6 +8,7 @@ from ingest.errors import InputError, RejectedError
 from ingest.sources.json_rows import Row
 from ingest.text.clean import clean, clean_line
 from ingest.text.detect import normalise_language
+from ingest.text.stray_markup import without_markup
 from ingest.web.urls import clean_url
 
 NO_LANGUAGE = ("", "und", "unknown", "auto")
@@ -20,9 +21,9 @@ def article_from_row(row: Row, place: str) -> Article:
         if "body" not in row:
             raise ValueError(f'no "body" among the fields ({", ".join(row)[:200]})')
         return Article(
-            title=clean_line(_text(row, "title")),
-            lead=tidy_text(_text(row, "lead")),
-            body=tidy_text(_text(row, "body")),
+            title=clean_line(without_markup(_text(row, "title"))),
+            lead=tidy_text(without_markup(_text(row, "lead"))),
+            body=tidy_text(without_markup(_text(row, "body"))),
             language=_language(_text(row, "language").strip()),
             url=_url(_text(row, "url").strip()),
             id=_id(row.get("id")),
@@ -40,7 +41,8 @@ def article_from_row(row: Row, place: str) -> Article:
 
 def tidy_text(text: str) -> str:
     """Clean the text, and give it the same line ends whatever system saved it."""
-    return clean(text.replace("\r\n", "\n").replace("\r", "\n")).strip()
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return "\n".join(clean(line).rstrip() for line in lines).strip()
 
 
 def _strings(row: Row, name: str) -> list[str]:

@@ -93,7 +93,7 @@ def test_rdf(form):
     xml = f"""<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://purl.org/rss/1.0/"
         {NAMESPACES}><channel><title>Times</title><dc:language>en-GB</dc:language></channel>
         <item><title>Pier</title><link>{PIER}</link><dc:date>2026-07-14T07:30Z</dc:date></item></rdf:RDF>"""
-    assert parse(form(xml)).entries == (Entry(PIER, "Pier", MORNING, MORNING, language="en"),)
+    assert parse(form(xml)).entries == (Entry(PIER, "Pier", MORNING, language="en"),)
 
 
 def test_json_feed():
@@ -182,6 +182,8 @@ def test_titles(written, title):
         ("Café owner’s plea", "utf-8", "iso-8859-1", "iso-8859-1"),
         ("Café owner’s plea", "utf-16", "utf-16", ""),
         ("Café owner’s plea", "utf-8", "no-such", "no-such"),
+        ("Café owner’s plea", "utf-16-le", "utf-16", ""),
+        ("Blåbær på øya", "cp1252", "", ""),
         ("Новый мост открыт", "koi8-r", "", "koi8-r"),
         ("Новый мост открыт", "cp1251", "windows-1251", "utf-8"),
     ],
@@ -232,6 +234,13 @@ def test_entities_are_never_expanded(tmp_path):
 def test_other_documents_are_refused(body, why):
     with pytest.raises(NotFeedError, match=f"not_a_feed: .*{why}"):
         parse(body)
+
+
+def test_labels_are_capped(form):
+    labels = "".join(f"<category>c{n}</category>" for n in range(5000))
+    item = f"{TWO_ITEMS[0]}<media:keywords>unread</media:keywords>{labels}"
+    first, second = parse(form(rss(item, f"{TWO_ITEMS[1]}<category>Coast</category>"))).entries
+    assert (first.categories, second.categories) == (tuple(f"c{n}" for n in range(50)), ("Coast",))
 
 
 def test_a_feed_may_be_empty():

@@ -36,7 +36,7 @@ def test_a_json_article(read):
         "language": "no-NO",
         "Title": " Pi\0er\nvote\ud800",
         "lead": float("nan"),
-        "body": "One.\r\n\r\nTwo.",
+        "body": "One. \r\n\r\nTwo.",
         "category": "Coast",
         "categories": ["Coast", "Politics"],
         "published": "2 March 2026 09:00 CET",
@@ -48,6 +48,17 @@ def test_a_json_article(read):
     assert record.item == Article(
         "Pier vote", "", "One.\n\nTwo.", "nb", "https://example.com/pier", 7, published, categories=categories
     )
+
+
+@pytest.mark.parametrize(
+    ("written", "body"),
+    [
+        ('<p>Fish &amp; <a href="/c">chips</a>.</p>\n<p>Caf&eacute;</p><script>x</script>', "Fish & chips.\n\nCafé"),
+        ("Acme <ACM> fell if a < b &notice; R&D", "Acme <ACM> fell if a < b &notice; R&D"),
+    ],
+)
+def test_html_left_in_a_body_is_removed(read, written, body):
+    assert read("a.jsonl", json.dumps({"body": written, "language": "en"}))[0].item.body == body
 
 
 def test_a_stated_language_is_believed_and_a_missing_one_detected(read):

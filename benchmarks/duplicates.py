@@ -1,0 +1,56 @@
+"""Measure how many edited copies of a story are linked to it, and how many of a corpus's own articles are linked.
+
+python benchmarks/duplicates.py $DATA/categories/*.jsonl
+"""
+
+import argparse
+import random
+from collections import Counter, defaultdict
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+
+from ingest.article.fingerprint import fingerprint, same_story
+from ingest.sources.read import read_articles
+
+CREDIT = "Reporting by Ann Berg. Copyright 2026 The Wire. All rights reserved."
+
+
+def edits(paragraphs: list[str], other: str, rng: random.Random) -> dict[str, list[str]]:
+    at = rng.randrange(len(paragraphs))
+    cut = paragraphs[:at] + paragraphs[at + 1 :]
+    return {
+        "a credit line": [*paragraphs, CREDIT],
+        "and a paragraph added": [*paragraphs, other, CREDIT],
+        "and a paragraph cut": [*cut, CREDIT],
+        "and one added, one cut": [*cut, other, CREDIT],
+        "and the second half cut": [*paragraphs[: (len(paragraphs) + 1) // 2], CREDIT],
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("files", type=Path, nargs="+")
+    rng, articles = random.Random(1), list(read_articles(parser.parse_args().files))
+    found, tried, by_band = Counter(), 0, defaultdict(list)
+    for number, article in enumerate(articles):
+        original, paragraphs = fingerprint(article), article.body.split("\n\n")
+        for band in original.bands if original else ():
+            by_band[band].append((number, original.sketch))
+        if original and len(paragraphs) >= 3:
+            tried += 1
+            for name, parts in edits(paragraphs, rng.choice(rng.choice(articles).body.split("\n\n")), rng).items():
+                copy = fingerprint(replace(article, body="\n\n".join(parts)))
+                met = copy and set(copy.bands) & set(original.bands)
+                found[name] += bool(met and same_story(copy.sketch, original.sketch))
+    for name, linked in found.items():
+        print(f"{name:26} {linked / tried:6.1%} of {tried:,}")
+    pairs = {pair for sharing in by_band.values() for pair in combinations(sharing, 2)}
+    linked = [(a, b) for (a, sketch_a), (b, sketch_b) in sorted(pairs) if same_story(sketch_a, sketch_b)]
+    print(f"among {len(articles):,} articles, {len(pairs)} pairs share a band and {len(linked)} are linked:")
+    for a, b in linked:
+        print(f"  {articles[a].title} | {articles[b].title}")
+
+
+if __name__ == "__main__":
+    main()
