@@ -36,17 +36,25 @@ def terms(document: Document, marks: Ints, corpus: Corpus | None, options: objec
     weight[np.maximum(marks[first], marks[first + length - 1]) == LEARNT] /= 2
     worthy = single | (np.bincount(ids) > 1)
     if corpus:
-        frequency, repeated = counts = np.empty((2, len(hashes)))
-        counts[:, single] = corpus.statistics.stems(hashes[single])[:2]
-        counts[:, ~single] = corpus.statistics.grams(hashes[~single])
-        weight *= _worth(frequency, repeated, corpus.articles)
-        worthy |= frequency >= MIN_GRAM_FREQUENCY + corpus.statistics.noise[1]
+        statistics = corpus.statistics
+        counts = np.where(single, statistics.stem_frequencies(hashes), statistics.grams(hashes))
+        weight *= _worth(counts[0], counts[1], corpus.articles)
+        worthy |= counts[0] >= MIN_GRAM_FREQUENCY + statistics.noise[1]
 
     kept = worthy.nonzero()[0]
-    best = kept[np.lexsort((first[kept], -weight[kept]))[:TERMS]]
-    weights = (weight[best] / np.sqrt(np.square(weight[best]).sum())).round(6)
-    rows = zip(first[best].tolist(), length[best].tolist(), weights.tolist(), strict=True)
-    return [Term(document.key(start, start + size), share) for start, size, share in rows]
+    kept = kept[(-weight[kept]).argsort(kind="stable")[:TERMS]]
+    best = weight[kept]
+    shares = (best / np.sqrt(best @ best)).round(6).tolist()
+    return list(map(Term, _keys(document, first[kept], length[kept]), shares))
+
+
+def _keys(document: Document, first: Ints, length: Ints) -> list[str]:
+    text, fold, stem = document.text, document.language.fold, document.language.stem
+    spans = zip(
+        *(column.tolist() for column in (first, length, document.start[first], document.end[first])), strict=True
+    )
+    # Most terms are single words, for which this is several times quicker than `Document.key`.
+    return [stem(fold(text[start:end])) if size == 1 else document.key(at, at + size) for at, size, start, end in spans]
 
 
 def _worth(frequency: Floats, repeated: Floats, articles: int) -> Floats:

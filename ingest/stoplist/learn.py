@@ -65,7 +65,7 @@ def learn(counts: Counts, previous: Collection[str] = ()) -> list[Stopword]:
     noun = np.array([classes.quarters(word)[0] >= 3 for word in words], bool)
     listed = np.fromiter(map(frozenset(previous).__contains__, words), bool, len(words))
     stays, enters = (limits.admit(found, noun, counts.articles) for limits in (STAY, ENTER))
-    admitted = np.flatnonzero(np.where(listed, stays, enters))
+    admitted = np.flatnonzero(np.where(listed, stays, enters) & ~(noun & _of_a_subject(counts, words, found, stays)))
     standing = found.document_frequency * np.where(listed, STAY.slack, ENTER.slack)
     best = admitted[np.argsort(-standing[admitted], kind="stable")[: MAX_LEARNT if standard else MAX_LEARNT_ALONE]]
     return _describe(counts, {words[at]: "corpus" for at in best.tolist()})
@@ -81,6 +81,13 @@ def compose(counts: Counts, learnt: Iterable[Stopword], pins: Mapping[str, bool]
         else:
             origins.pop(folded, None)
     return _describe(counts, origins)
+
+
+def _of_a_subject(counts: Counts, words: Sequence[str], found: Figures, admitted: Bools) -> Bools:
+    """Say which words are lesser forms of a word that was turned down: `musikken` shares the fate of `musikk`."""
+    stems = list(map(language(counts.language).stem, words))
+    commonest = {stems[at]: at for at in np.argsort(found.document_frequency, kind="stable").tolist()}
+    return ~admitted[[commonest[stem] for stem in stems]]
 
 
 def _standard(code: str) -> frozenset[str]:

@@ -43,12 +43,12 @@ class Layout(NamedTuple):
         slots = self.slots(keys)
         best = slots[0]
         for other in slots[1:]:
-            best = np.where(counts[other] < counts[best], other, best)
+            best = np.where(counts.take(other) < counts.take(best), other, best)
         return best  # type: ignore[no-any-return]
 
 
 # Changing one of these makes stored counts unreadable: raise the formats of Counts and Statistics with it.
-WORDS = Layout(16, (0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35))
+WORDS = Layout(17, (0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35))
 GROUPED_WORDS = Layout(14, (0x27D4EB2F, 0x165667B1))
 STEMS = Layout(16, (0x7FEB352D, 0x846CA68B))
 GRAMS = Layout(19, (0x2C1B3C6D, 0x297A2D39))

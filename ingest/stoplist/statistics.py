@@ -43,12 +43,15 @@ class _Table:
         # A large corpus leaves something in every slot. Keys that stand for no word measure how much.
         probes = np.arange(2048, dtype=np.uint32) * np.uint32(0x61C88647)
         found = _LEVELS[self.codes[:, layout.cleanest(self.codes[0], probes)]]
-        self._background = np.median(found, axis=1, keepdims=True)
-        self.noise = float(np.quantile(found[0], 0.95) - self._background[0, 0])
+        background = np.median(found, axis=1, keepdims=True)
+        self.noise = float(np.quantile(found[0], 0.95) - background[0, 0])
+        # Row by row, what each code stands for once that is taken off.
+        self._values = np.maximum(_LEVELS - background, 0).ravel()
+        self._offsets = np.arange(len(self.codes))[:, None] * len(_LEVELS)
 
-    def look_up(self, hashes: Hashes) -> Floats:
-        found = _LEVELS.take(self.codes.take(self.layout.cleanest(self.codes[0], keys_of(hashes)), axis=1))
-        return np.maximum(found - self._background, 0) if self._background[0, 0] else found
+    def look_up(self, hashes: Hashes, fields: int | None = None) -> Floats:
+        slots = self.layout.cleanest(self.codes[0], keys_of(hashes))
+        return self._values.take(self.codes[:fields].take(slots, axis=1) + self._offsets[:fields])
 
 
 class Statistics:
@@ -70,6 +73,10 @@ class Statistics:
     def stems(self, hashes: Hashes) -> StemCounts:
         """Standard stopwords and numbers are not counted."""
         return StemCounts(*self._stems.look_up(hashes))
+
+    def stem_frequencies(self, hashes: Hashes) -> GramCounts:
+        """The first two of `stems`, for less."""
+        return GramCounts(*self._stems.look_up(hashes, len(GramCounts._fields)))
 
     def grams(self, hashes: Hashes) -> GramCounts:
         """Only n-grams that neither start nor end in a standard stopword, and span no punctuation, are counted."""
