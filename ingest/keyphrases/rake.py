@@ -56,7 +56,7 @@ class Rake(Method):
             kept = (phrases.count > 1) | (phrases.total(content) == phrases.length)
         if options.nouns_only:
             kept &= np.bincount(phrases.of_run, _holds(runs, tags.noun & content), len(phrases)) > 0
-        absorbed = np.zeros((2, 0), np.intp)
+        absorbed: Ints = np.zeros((2, 0), np.intp)
         if options.cluster:
             absorbed = _containments(phrases, kept)
             scores, kept = _cluster(scores, kept, absorbed)

@@ -1,26 +1,18 @@
-"""A language's corpus counts: the sum of its articles' tallies, in tables whose size never changes."""
+"""A language's corpus counts, as they are stored between one fold and the next."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from hashlib import blake2b
-from itertools import islice
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from itertools import chain, islice
 
 from ingest.stoplist import sketch
-from ingest.stoplist.groups import GROUPS
-from ingest.stoplist.sketch import GRAMS, GROUPED_WORDS, STEMS, WORDS, Cells, Keys, Layout
 from ingest.stoplist.statistics import Statistics
-from ingest.stoplist.tally import GRAM, MAX_WORDS, STEM, STEM_FIELDS, WORD, WORD_FIELDS, Tally
+from ingest.stoplist.tables import Tables
+from ingest.stoplist.tally import Tally
 
-FORMAT = 1
-# Spellings are kept for words in 1% of the articles, half of what it takes to stay on the stoplist.
-SPELLING_SHARE = 0.01
-SPELLING_FLOOR = 3
-MAX_SPELLINGS = 20_000
-_BATCH = 500
-_LENGTH_BINS = 4 * MAX_WORDS.bit_length()
+LISTED, SUMMED = 1, 2
+"""The two stored formats."""
+MAX_LISTED = 128
+"""So many tallies are quicker to keep as they are than the tables are to load and save."""
 
 
 class Counts:
@@ -28,118 +20,64 @@ class Counts:
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self.lengths = np.zeros((2, _LENGTH_BINS), np.int64)
-        """For each band of lengths, its articles and their words."""
-        self.group_sizes: Cells = np.zeros(GROUPS, np.int32)
-        self.grouped: Cells = np.zeros((GROUPS, GROUPED_WORDS.width), np.int32)
-        """For each group, its articles that hold a word. Even groups use the layout's first row, odd the second."""
-        self.words: Cells = np.zeros((1 + len(WORD_FIELDS), WORDS.size), np.int32)
-        """Articles, then `WORD_FIELDS`."""
-        self.stems: Cells = np.zeros((2 + len(STEM_FIELDS), STEMS.size), np.int32)
-        """Articles, articles that repeat the stem, then `STEM_FIELDS`."""
-        self.grams: Cells = np.zeros((2, GRAMS.size), np.int32)
-        """Articles, and articles that repeat the bigram or trigram."""
-        self.spellings: dict[int, str] = {}
+        self._listed: list[bytes] | None = []
+        """Every tally, for as long as they are few."""
+        self._tables: Tables | None = None
 
     @property
     def articles(self) -> int:
-        return int(self.group_sizes[0])
+        return self.tables.articles if self._listed is None else len(self._listed)
+
+    @property
+    def tables(self) -> Tables:
+        if self._tables is None:
+            self._tables = Tables()
+            self._tables.fold(self._listed or ())
+        return self._tables
 
     def fold(self, added: Iterable[bytes], removed: Iterable[bytes] = ()) -> None:
-        for sign, source in ((-1, removed), (1, added)):
-            tallies = map(Tally.from_bytes, source)
-            while batch := list(islice(tallies, _BATCH)):
-                self._fold(batch, np.int32(sign))
-
-    def document_frequency(self, keys: Keys) -> Cells:
-        """Return how many articles hold each word: never too few, and for a frequent word hardly too many."""
-        frequency: Cells = np.minimum(
-            self.words[0][WORDS.slots(keys)].min(axis=0), self.grouped.ravel()[GROUPED_WORDS.slots(keys)].min(axis=0)
-        )
-        return frequency.clip(0, self.articles)
+        if self._listed is not None:
+            added, removed = iter(added), list(removed)
+            start = [bytes(data) for data in islice(added, MAX_LISTED + 1)]
+            listed = _without([*self._listed, *start], removed)
+            if listed is not None and max(len(start), len(listed)) <= MAX_LISTED:
+                for data in start:
+                    Tally.from_bytes(data)  # A damaged one is refused now, not when the tables are first needed.
+                self._listed, self._tables = listed, None
+                return
+            added = chain(start, added)
+        self.tables.fold(added, removed)
+        self._listed = None
 
     def statistics(self) -> Statistics:
-        return Statistics.summarise(self.articles, self.stems, self.grams)
+        return Statistics.summarise(self.articles, self.tables.stems, self.tables.grams)
 
     def digest(self) -> str:
         """Return a fingerprint of the counters."""
         fingerprint = blake2b(digest_size=16)
-        for part in self._counters():
+        for part in self.tables.counters():
             fingerprint.update(part)
         return fingerprint.hexdigest()
 
     def to_bytes(self) -> bytes:
-        keys = np.array(list(self.spellings), "<u4").tobytes()
-        return sketch.pack(FORMAT, [keys, "\n".join(self.spellings.values()).encode(), *self._counters()])
+        return (
+            sketch.pack(SUMMED, self.tables.to_parts()) if self._listed is None else sketch.pack(LISTED, self._listed)
+        )
 
     @classmethod
     def from_bytes(cls, language: str, data: bytes) -> "Counts":
         counts = cls(language)
-        keys, spellings, lengths, *tables = sketch.unpack(FORMAT, data)
-        counts.spellings = dict(
-            zip(np.frombuffer(keys, "<u4").tolist(), str(spellings, "utf-8").split("\n"), strict=False)
-        )
-        counts.lengths.ravel()[:] = np.frombuffer(lengths, "<i8")
-        for table, used, values in zip(counts._tables(), tables[::2], tables[1::2], strict=True):
-            sketch.decode(used, values, table.ravel())
+        if data[:1] == bytes([LISTED]):
+            counts._listed = list(map(bytes, sketch.unpack(LISTED, data)))
+        else:
+            counts._listed, counts._tables = None, Tables.from_parts(sketch.unpack(SUMMED, data))
         return counts
 
-    def _tables(self) -> tuple[Cells, ...]:
-        return self.group_sizes, self.grouped, self.words, self.stems, self.grams
 
-    def _counters(self) -> list[bytes]:
-        parts = [part for table in self._tables() for part in sketch.encode(table.ravel())]
-        return [self.lengths.astype("<i8").tobytes(), *parts]
-
-    def _fold(self, tallies: Sequence[Tally], sign: np.int32) -> None:
-        lengths = np.array([tally.length for tally in tallies])
-        bins = (4 * np.log2(lengths + 1)).astype(np.intp)
-        np.add.at(self.lengths[0], bins, sign)
-        np.add.at(self.lengths[1], bins, sign * lengths)
-
-        words = np.frombuffer(b"".join(tally.words for tally in tallies), WORD)
-        stems = np.frombuffer(b"".join(tally.stems for tally in tallies), STEM)
-        grams = np.frombuffer(b"".join(tally.grams for tally in tallies), GRAM)
-        _add(self.words, WORDS, words, sign, words["counts"].T)
-        _add(self.stems, STEMS, stems, sign, [stems["counts"][:, 0] > 1, *stems["counts"].T])
-        _add(self.grams, GRAMS, grams, sign, grams["counts"].T > 1)
-
-        keys = words["key"].copy()
-        starts = np.cumsum([0, *(len(tally.words) // WORD.itemsize for tally in tallies)])
-        slots = GROUPED_WORDS.slots(keys) % GROUPED_WORDS.width
-        cells = self.grouped.ravel()
-        for tally, start, end in zip(tallies, starts[:-1].tolist(), starts[1:].tolist(), strict=True):
-            groups = np.frombuffer(tally.groups, np.uint8).astype(np.intp)
-            self.group_sizes[groups] += sign
-            # Unlike `add.at`, this counts the article once where two of its words share a slot.
-            cells[slots[groups & 1, start:end] + groups[:, None] * GROUPED_WORDS.width] += sign
-        if sign > 0:
-            self._remember(tallies, keys, starts)
-
-    def _remember(self, tallies: Sequence[Tally], keys: Keys, starts: NDArray[np.intp]) -> None:
-        """Note how the words that are now frequent are spelt, and forget those that no longer are."""
-        floor = max(SPELLING_FLOOR, SPELLING_SHARE * self.articles)
-        known = np.fromiter(self.spellings, np.uint32, len(self.spellings))
-        distinct, places = np.unique(keys, return_index=True)
-        new = (self.document_frequency(distinct) >= floor) & ~np.isin(distinct, known, assume_unique=True)
-        places = np.sort(places[new])
-        owners = starts.searchsorted(places, side="right") - 1
-        lines = {owner: tallies[owner].spellings.decode().split() for owner in set(owners.tolist())}
-        for key, owner, line in zip(
-            *(a.tolist() for a in (keys[places], owners, places - starts[owners])), strict=True
-        ):
-            if line < len(lines[owner]):
-                self.spellings[key] = lines[owner][line]
-
-        known = np.fromiter(self.spellings, np.uint32, len(self.spellings))
-        frequency = self.document_frequency(known)
-        best = np.lexsort((known, -frequency))[: min(MAX_SPELLINGS, int((frequency >= floor).sum()))]
-        self.spellings = {key: self.spellings[key] for key in known[best].tolist()}
-
-
-def _add(table: Cells, layout: Layout, records: NDArray[Any], sign: np.int32, fields: Iterable[NDArray[Any]]) -> None:
-    """Add one article for each record to the table's first field, and `fields` to the others."""
-    slots = layout.slots(records["key"].copy())
-    sketch.add(table[0], slots, np.full(len(records), sign))
-    for cells, amounts in zip(table[1:], fields, strict=True):
-        sketch.add(cells, slots, amounts * sign)
+def _without(tallies: list[bytes], removed: Iterable[bytes]) -> list[bytes] | None:
+    """Return None if one of `removed` is not there: it is yet to be added, and only the tables can owe it."""
+    for data in removed:
+        if data not in tallies:
+            return None
+        tallies.remove(data)
+    return tallies

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ingest.stoplist.counts import Counts
 from ingest.stoplist.sketch import GROUPED_WORDS, WORDS, Keys, keys_of
+from ingest.stoplist.tables import Tables
 from ingest.text.arrays import Floats, Ints, hashes
 
 MIN_GROUP = 10
@@ -24,30 +24,30 @@ class Figures(NamedTuple):
     """The share of its uses in mid-sentence that have a capital."""
 
 
-def figures(counts: Counts, words: Sequence[str]) -> Figures:
+def figures(tables: Tables, words: Sequence[str]) -> Figures:
     keys = keys_of(hashes(words))
-    frequency = counts.document_frequency(keys)
-    in_slot, occurrences, telling, capitalised = counts.words[:, WORDS.cleanest(counts.words[0], keys)]
+    frequency = tables.document_frequency(keys)
+    in_slot, occurrences, telling, capitalised = tables.words[:, WORDS.cleanest(tables.words[0], keys)]
     # Other words in the slot add about one occurrence for each article.
     occurrences = (occurrences - (in_slot - frequency)).clip(0)
-    articles, lengths = counts.lengths[:, counts.lengths[0] > 0]
+    articles, lengths = tables.lengths[:, tables.lengths[0] > 0]
     rate = occurrences / max(1, lengths.sum())
     expected = (articles * -np.expm1(-rate[:, None] * lengths / articles)).sum(axis=1)
     burstiness = expected / np.maximum(frequency, 1)
-    return Figures(frequency, _odds_ratios(counts, keys, frequency), burstiness, capitalised / np.maximum(telling, 1))
+    return Figures(frequency, _odds_ratios(tables, keys, frequency), burstiness, capitalised / np.maximum(telling, 1))
 
 
-def _odds_ratios(counts: Counts, keys: Keys, frequency: Ints) -> Floats:
-    total = counts.articles
+def _odds_ratios(tables: Tables, keys: Keys, frequency: Ints) -> Floats:
+    total = tables.articles
     slots = GROUPED_WORDS.slots(keys) % GROUPED_WORDS.width
-    strangers = np.stack([counts.grouped[row, slots[row]] - frequency for row in range(len(slots))])
+    strangers = np.stack([tables.grouped[row, slots[row]] - frequency for row in range(len(slots))])
     heeded = strangers <= np.maximum(strangers.min(axis=0), _CLEAN * frequency)
 
-    groups = np.flatnonzero((counts.group_sizes >= MIN_GROUP) & (counts.group_sizes < total))
+    groups = np.flatnonzero((tables.group_sizes >= MIN_GROUP) & (tables.group_sizes < total))
     if not len(groups):
         return np.full(len(keys), np.nan)
-    rows, size = groups & 1, counts.group_sizes[groups, None]
-    found = counts.grouped[groups[:, None], slots[rows]]
+    rows, size = groups & 1, tables.group_sizes[groups, None]
+    found = tables.grouped[groups[:, None], slots[rows]]
     # Take the other words of the slot to be spread evenly over the articles that lack this one.
     chance = (strangers / np.maximum(total - frequency, 1))[rows].clip(0, 0.99)
     inside = ((found - chance * size) / (1 - chance)).clip(

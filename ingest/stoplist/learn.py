@@ -1,6 +1,7 @@
 """The odds-ratio stoplist: frequent words that tell no category and no stretch of time apart."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import compress
 from math import isnan
 from typing import NamedTuple
 
@@ -8,7 +9,8 @@ import numpy as np
 
 from ingest.stoplist.counts import Counts
 from ingest.stoplist.figures import Figures, figures
-from ingest.text.arrays import Bools
+from ingest.stoplist.sketch import keys_of
+from ingest.text.arrays import Bools, Ints, hashes
 from ingest.text.language import language
 
 MIN_ARTICLES = 50
@@ -39,12 +41,15 @@ class Limits(NamedTuple):
     slack: float
     """What the document frequency is multiplied by, so that a listed word does not lose its place by a hair."""
 
+    def frequent(self, frequency: Ints, articles: int) -> Bools:
+        return frequency * self.slack >= max(MIN_FREQUENCY, self.share * articles)
+
     def admit(self, found: Figures, noun: Bools, articles: int) -> Bools:
-        frequency = found.document_frequency * self.slack
-        frequent = frequency >= max(MIN_FREQUENCY, self.share * articles)
+        frequent = self.frequent(found.document_frequency, articles)
+        everywhere = found.document_frequency * self.slack >= EVERYWHERE * articles
         scattered = found.burstiness < np.where(noun, self.noun_burstiness, self.burstiness)
         even = scattered & ~(found.odds_ratio >= self.odds_ratio)
-        admitted: Bools = frequent & (found.capitalised < 0.5) & (even | (frequency >= EVERYWHERE * articles))
+        admitted: Bools = frequent & (found.capitalised < 0.5) & (even | everywhere)
         return admitted
 
 
@@ -59,8 +64,10 @@ def learn(counts: Counts, previous: Collection[str] = ()) -> list[Stopword]:
     # What a handful of articles share may be their subject. Only a language with no list at all takes that risk.
     if counts.articles < MIN_ARTICLES and standard:
         return []
-    words = sorted({*counts.spellings.values(), *previous} - standard)
-    found = figures(counts, words)
+    words = sorted({*counts.tables.spellings.values(), *previous} - standard)
+    frequency = counts.tables.document_frequency(keys_of(hashes(words)))
+    words = list(compress(words, STAY.frequent(frequency, counts.articles)))
+    found = figures(counts.tables, words)
     classes = language(counts.language).classes
     noun = np.array([classes.quarters(word)[0] >= 3 for word in words], bool)
     listed = np.fromiter(map(frozenset(previous).__contains__, words), bool, len(words))
@@ -96,7 +103,7 @@ def _standard(code: str) -> frozenset[str]:
 
 def _describe(counts: Counts, origins: Mapping[str, str]) -> list[Stopword]:
     words = list(origins)
-    rows = zip(words, *(column.tolist() for column in figures(counts, words)), strict=True)
+    rows = zip(words, *(column.tolist() for column in figures(counts.tables, words)), strict=True)
     stopwords = [
         Stopword(word, origins[word], frequency, *(_rounded(measures) if frequency else ()))
         for word, frequency, *measures in rows

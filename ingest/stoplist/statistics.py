@@ -10,10 +10,10 @@ from ingest.stoplist.sketch import GRAMS, STEMS, Cells, Layout, keys_of
 from ingest.text.arrays import Floats, Hashes
 
 FORMAT = 1
-# A count is exact up to 64 and then within 5%, up to the largest that a cell can hold.
-_LEVELS = np.concatenate((np.arange(64), np.geomspace(64, 2**31, 192).round())).astype(np.float32)
+# A count is exact up to this, and then within 5% up to the largest that a cell can hold.
+_EXACT = 64
+_LEVELS = np.concatenate((np.arange(_EXACT), np.geomspace(_EXACT, 2**31, 192).round())).astype(np.float32)
 _BOUNDS = (_LEVELS[:-1] + _LEVELS[1:]) / 2
-_SMALL_CODES = _BOUNDS.searchsorted(np.arange(2**16)).astype(np.uint8)
 
 
 class StemCounts(NamedTuple):
@@ -42,16 +42,17 @@ class _Table:
         self.layout, self.codes = layout, codes.reshape(-1, layout.size)
         # A large corpus leaves something in every slot. Keys that stand for no word measure how much.
         probes = np.arange(2048, dtype=np.uint32) * np.uint32(0x61C88647)
-        found = _LEVELS[self.codes[:, layout.cleanest(self.codes[0], probes)]]
-        background = np.median(found, axis=1, keepdims=True)
-        self.noise = float(np.quantile(found[0], 0.95) - background[0, 0])
+        found = _LEVELS[np.sort(self.codes[:, layout.cleanest(self.codes[0], probes)], kind="stable")]
+        background = found[:, len(probes) // 2, None]
+        self.noise = float(found[0, len(probes) * 19 // 20] - background[0, 0])
         # Row by row, what each code stands for once that is taken off.
         self._values = np.maximum(_LEVELS - background, 0).ravel()
         self._offsets = np.arange(len(self.codes))[:, None] * len(_LEVELS)
 
     def look_up(self, hashes: Hashes, fields: int | None = None) -> Floats:
         slots = self.layout.cleanest(self.codes[0], keys_of(hashes))
-        return self._values.take(self.codes[:fields].take(slots, axis=1) + self._offsets[:fields])
+        found: Floats = self._values.take(self.codes[:fields].take(slots, axis=1) + self._offsets[:fields])
+        return found
 
 
 class Statistics:
@@ -94,7 +95,7 @@ class Statistics:
 
 
 def _quantise(cells: Cells) -> NDArray[np.uint8]:
-    codes = _SMALL_CODES.take(cells, mode="clip")
-    large = np.flatnonzero(cells >= len(_SMALL_CODES))
-    codes[large] = _BOUNDS.searchsorted(cells[large])
+    codes = cells.astype(np.uint8)
+    large = np.flatnonzero(cells.view(np.uint32) > _EXACT)  # A count below zero is caught too, and becomes zero.
+    codes[large] = _BOUNDS.searchsorted(cells[large].astype(np.float32))
     return codes

@@ -31,7 +31,7 @@ def accuracies(counts: Any, labels: Sequence[Sequence[int]], test: Bools) -> tup
 
     An article with several categories is a training example of each.
     """
-    rows, classes = np.array([(row, label) for row in np.flatnonzero(~test) for label in labels[row]]).T
+    rows, classes = np.array([(row, label) for row in np.flatnonzero(~test).tolist() for label in labels[row]]).T
     training = counts[rows]
     seen = np.flatnonzero(training.getnnz(axis=0))
     training, testing = training[:, seen], counts[test][:, seen]
@@ -47,6 +47,6 @@ def accuracies(counts: Any, labels: Sequence[Sequence[int]], test: Bools) -> tup
             ]
     else:
         guesses = [np.full(testing.shape[0], np.bincount(classes).argmax())] * 2
-    truth = [labels[row] for row in np.flatnonzero(test)]
+    truth = [labels[row] for row in np.flatnonzero(test).tolist()]
     svm_right, bayes_right = (sum(g in own for g, own in zip(guess.tolist(), truth, strict=True)) for guess in guesses)
     return 100 * svm_right / len(truth), 100 * bayes_right / len(truth)

@@ -1,7 +1,6 @@
 """Cross-validation with the stoplist learnt inside each training fold."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator
 from functools import cache
 from statistics import fmean, pstdev
 from typing import NamedTuple
@@ -119,29 +118,3 @@ class Experiment:
         for article in np.flatnonzero(~test):
             training[self.documents[article].language.code].append(self.tallies[article])
         return {code: Corpus.from_tallies(code, tallies) for code, tallies in training.items()}
-
-
-_shared: list[Experiment] = []
-
-
-def _share(experiment: Experiment) -> None:
-    _shared.append(experiment)
-
-
-def _run_shared(options: KeyphraseOptions) -> list[Accuracy]:
-    return _shared[0].run(options)
-
-
-def run_all(experiment: Experiment, variants: Sequence[KeyphraseOptions], workers: int) -> Iterator[list[Accuracy]]:
-    """Yield the results in the order of `variants`. Equal variants are run once."""
-    distinct = list(dict.fromkeys(variants))
-    pool = ProcessPoolExecutor(min(workers, len(distinct)), initializer=_share, initargs=(experiment,))
-    try:
-        results = pool.map(_run_shared, distinct) if workers > 1 else map(experiment.run, distinct)
-        done: dict[KeyphraseOptions, list[Accuracy]] = {}
-        for options in variants:
-            if options not in done:
-                done[options] = next(results)
-            yield done[options]
-    finally:
-        pool.shutdown(cancel_futures=True)

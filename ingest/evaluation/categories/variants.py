@@ -27,7 +27,8 @@ def variants(options: KeyphraseOptions, grid: bool) -> list[Variant]:
         Variant(f"As set: {_name(options) if options.method == 'rake' else options.method}", options),
     ]
     if grid:
-        for word_score, *values in product(WORD_SCORES, *((off, not off) for off in SWITCHES_OFF.values())):
+        settings = product(*((off, not off) for off in SWITCHES_OFF.values()))
+        for word_score, values in product(WORD_SCORES, settings):
             combination = _with(replace(weighted, word_score=word_score), dict(zip(SWITCHES_OFF, values, strict=True)))
             rows.append(Variant(f"Weighted: {_name(combination)}", combination))
     return rows

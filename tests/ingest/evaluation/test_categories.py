@@ -5,7 +5,7 @@ import pytest
 
 from ingest.errors import InputError
 from ingest.evaluation.categories.classifiers import accuracies, count_matrix
-from ingest.evaluation.categories.experiment import Experiment, run_all
+from ingest.evaluation.categories.experiment import Experiment
 from ingest.evaluation.categories.labels import held_out, select
 from ingest.evaluation.categories.variants import variants
 from ingest.keyphrases.options import KeyphraseOptions
@@ -86,8 +86,3 @@ def test_the_grid_has_every_combination_once():
     rows = variants(RAKE, grid=True)
     assert len({row.options for row in rows[6:]}) == len({row.name for row in rows[6:]}) == 96
     assert rows[:6] == variants(RAKE, grid=False)
-
-
-def test_processes_change_no_result():
-    prepared, options = experiment(articles(60)), [row.options for row in variants(RAKE, grid=False)]
-    assert list(run_all(prepared, options, 2)) == list(run_all(prepared, options, 1))

@@ -12,7 +12,8 @@ from ingest.keyphrases.options import KeyphraseOptions
 DEFAULT = KeyphraseOptions(method="rake")
 PLAIN = replace(DEFAULT, word_score="ratio", stem=False, trigrams=False, nouns_only=False, cluster=False)
 # Occurrences, as section and length of candidate:
-#   pier: title 2, lead 1, body 3    vote: title 2, body 1    council: lead 2    harbour: lead 2, body 3    repair: body 3
+#   pier: title 2, lead 1, body 3    vote: title 2, body 1
+#   council: lead 2    harbour: lead 2, body 3    repair: body 3
 WORKED = Article("pier vote", "harbour council, pier", "harbour pier repair, vote", "en")
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from ingest.article.model import Article
 from ingest.errors import InputError
 from ingest.stoplist.corpus import Corpus
-from ingest.stoplist.counts import Counts
+from ingest.stoplist.counts import MAX_LISTED, Counts
 from ingest.stoplist.groups import GROUPS, groups_of
 from ingest.stoplist.sketch import GRAMS, STEMS, keys_of
 from ingest.stoplist.statistics import Statistics
@@ -18,13 +18,16 @@ from ingest.stoplist.tally import MAX_WORDS, Tally
 from ingest.text.arrays import extend, hashes
 from tests.newsroom import articles, counted, tallies
 
-TALLIES = tallies(articles(60))
+TALLIES = tallies(articles(150))
 
 
 def folded(added, removed=()):
     counts = Counts("en")
     counts.fold(added, removed)
     return counts
+
+
+DIGEST = folded(TALLIES).digest()
 
 
 def story(body, **fields):
@@ -37,17 +40,31 @@ def test_order_batching_and_storage_change_nothing(shuffled, cut):
     counts = Counts.from_bytes("en", folded(shuffled[:cut]).to_bytes())
     counts.fold(shuffled[cut:])
     whole = folded(TALLIES)
-    assert (counts.digest(), counts.articles, counts.spellings) == (whole.digest(), 60, whole.spellings)
+    assert (counts.digest(), counts.articles, counts.tables.spellings) == (whole.digest(), 150, whole.tables.spellings)
 
 
 @settings(derandomize=True, max_examples=25, deadline=None)
 @given(st.text(), st.text(), st.lists(st.text(), max_size=12), st.sampled_from(["en", "nb", "tr", "el", "zh", "und"]))
 def test_removing_any_article_undoes_adding_it(title, body, categories, language):
     extra = tallies([Article(title, "", body, language, categories=tuple(categories))])
-    counts = folded(TALLIES[:3] + extra * 3)
-    assert counts.articles == 6
+    counts = folded(TALLIES + extra * 3)
+    assert counts.articles == 153
     counts.fold([], extra * 3)
-    assert counts.digest() == folded(TALLIES[:3]).digest()
+    assert counts.digest() == DIGEST
+
+
+@pytest.mark.parametrize("size", [5, MAX_LISTED, MAX_LISTED + 1, 150])
+def test_counts_shrink_back_through_storage(size):
+    counts = Counts.from_bytes("en", folded(iter(TALLIES[:size])).to_bytes())
+    assert counts.articles == size
+    counts.fold([], iter(TALLIES[2:size]))
+    assert Counts.from_bytes("en", counts.to_bytes()).digest() == folded(TALLIES[:2]).digest()
+
+
+def test_a_removal_may_be_folded_before_its_addition():
+    counts = Counts.from_bytes("en", folded(TALLIES[:2], TALLIES[2:3]).to_bytes())
+    counts.fold(TALLIES[2:3])
+    assert counts.digest() == folded(TALLIES[:2]).digest()
 
 
 def test_a_revision_replaces_the_old_text():
@@ -58,7 +75,12 @@ def test_a_revision_replaces_the_old_text():
 
 def test_words_are_counted_once_an_article_whatever_their_case():
     counts = counted([story("Pier, pier and PIER."), story("A pier and a ferry.")])
-    assert counts.document_frequency(keys_of(hashes(["pier", "ferry", "bridge", "and"]))).tolist() == [2, 1, 0, 2]
+    assert counts.tables.document_frequency(keys_of(hashes(["pier", "ferry", "bridge", "and"]))).tolist() == [
+        2,
+        1,
+        0,
+        2,
+    ]
 
 
 def test_statistics_of_stems_and_phrases():
@@ -92,16 +114,16 @@ def test_crowded_slots_do_not_make_unseen_phrases_frequent():
 
 
 def test_only_frequent_words_are_spelt():
-    spelt = set(counted(articles(300)).spellings.values())
+    spelt = set(counted(articles(300)).tables.spellings.values())
     assert "expected" in spelt
     assert not any(word.startswith("item") for word in spelt)
 
 
 def test_spellings_are_forgotten_as_a_word_grows_rare():
     counts = counted([story("A zeppelin.")] * 3)
-    assert set(counts.spellings.values()) == {"zeppelin"}
-    counts.fold(TALLIES * 6)
-    assert "zeppelin" not in counts.spellings.values()
+    assert set(counts.tables.spellings.values()) == {"zeppelin"}
+    counts.fold(TALLIES * 3)
+    assert "zeppelin" not in counts.tables.spellings.values()
 
 
 def test_sizes_are_bounded():
