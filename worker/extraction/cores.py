@@ -72,6 +72,11 @@ def _pooled(work: Callable[[Job], Result], jobs: Iterator[Job], processes: int) 
 def _start(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    join_pool()
+
+
+def join_pool() -> None:
+    """Start a pool's process: it leaves Ctrl-C to its parent, and ends when the parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 
