@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from http.cookies import Morsel
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 from urllib.parse import urljoin
 
 from yarl import URL
@@ -74,7 +74,10 @@ class Client:
         self._transport = Transport(Guard(limits.allowed), limits.user_agent)
         self._robots: dict[str, tuple[float, asyncio.Task[Robots]]] = {}
 
-    async def close(self) -> None:
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
         for _, task in self._robots.values():
             task.cancel()
         await self._transport.close()
@@ -139,7 +142,7 @@ class Client:
                 await self._hosts.leave(host, visit)
 
     async def _robots_of(self, origin: str) -> Robots:
-        expires, task = self._robots.pop(origin, (0.0, None))
+        expires, task = self._robots.pop(origin) if origin in self._robots else (0.0, None)
         if task is None or expires < time.monotonic() or (task.done() and task.exception()):
             expires, task = time.monotonic() + ROBOTS_CACHE_SECONDS, asyncio.create_task(self._load_robots(origin))
         self._robots[origin] = expires, task

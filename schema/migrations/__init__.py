@@ -1,0 +1,1 @@
+"""Alembic migrations. A released revision is never edited."""
