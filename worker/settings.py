@@ -72,7 +72,7 @@ class Settings:
     )
     keep_html_days: float = setting(30.0, kind.number(0), "DAYS", "How long pages are kept for `--from parse`.")
     keep_articles_days: float | None = setting(
-        None, kind.number(1e-6), "DAYS", "Delete articles this long after they were first seen; by default never."
+        None, kind.number(1e-6), "DAYS", "Delete articles this long after they were stored; by default never."
     )
     log_level: str = setting("info", kind.choice("debug", "info", "warning", "error"), "LEVEL", "What is logged.")
     keyphrases: KeyphraseOptions = field(default_factory=KeyphraseOptions)

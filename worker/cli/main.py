@@ -1,6 +1,7 @@
 """The `newsrake` command: finds the subcommand and turns errors into one line and an exit status."""
 
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -56,6 +57,8 @@ def newsrake() -> None:
 def main() -> None:
     # The work is spread over processes, so NumPy's own threads would only compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # So that a command which is told to stop still stops the servers that it started.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         newsrake(prog_name="newsrake")
     except (NewsrakeError, OSError) as error:

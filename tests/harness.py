@@ -1,0 +1,112 @@
+"""Driving the `newsrake` command as a user does."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import psycopg
+from psycopg.rows import dict_row
+
+from worker.servers.shared import Servers
+from worker.settings import Settings
+
+ROOT = Path(__file__).parent.parent
+
+
+def eventually(condition, seconds=90):
+    """Return the condition's first true value. The limit only ends a test that would hang."""
+    deadline = time.monotonic() + seconds
+    while True:
+        with suppress(psycopg.OperationalError, psycopg.errors.UndefinedTable):
+            if result := condition():
+                return result
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+
+
+class Newsrake:
+    """Keyword arguments are settings, given through the environment."""
+
+    def __init__(self, folder, **settings):
+        self.folder, self.started = folder, []
+        self.settings = {
+            "home": folder / "home",
+            "allow_network": "127.0.0.0/8",
+            "host_delay": 0,
+            "workers": 2,
+        } | settings
+        self.servers = Servers(Settings(self.settings["home"]), needs_redis=True)
+
+    def _popen(self, arguments, settings, **streams):
+        given = {f"NEWSRAKE_{name.upper()}": str(value) for name, value in (self.settings | settings).items()}
+        command = [sys.executable, "-m", "worker", *map(str, arguments)]
+        environment = os.environ | given | {"PYTHONPATH": str(ROOT)}
+        process = subprocess.Popen(
+            command, env=environment, cwd=self.folder, text=True, start_new_session=True, **streams
+        )
+        self.started.append(process)
+        return process
+
+    def __call__(self, *arguments, status=0, **settings):
+        """Run a command to its end, and check its exit status."""
+        process = self._popen(
+            arguments, settings, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        )
+        stdout, stderr = process.communicate(timeout=900)
+        assert process.returncode == status, stderr
+        assert "Traceback" not in stderr, stderr
+        assert "fault in newsrake" not in stderr, stderr
+        return subprocess.CompletedProcess(arguments, status, stdout, stderr)
+
+    def json(self, *arguments, **settings):
+        return [json.loads(line) for line in self(*arguments, "--json", **settings).stdout.splitlines()]
+
+    def start(self, *arguments, **settings):
+        """Start a command in the background. Its output goes to the file `process.log`."""
+        log = self.folder / f"{len(self.started)}.log"
+        with log.open("w") as file:
+            process = self._popen(arguments, settings, stdin=subprocess.DEVNULL, stdout=file, stderr=file)
+        process.log = log
+        return process
+
+    @property
+    def database_url(self):
+        return self.settings.get("database_url") or self.servers.database_url
+
+    def sql(self, query, *parameters):
+        """Ask the database directly, which is quicker than the command. The server must be running."""
+        with psycopg.connect(self.database_url, options="-csearch_path=newsrake", row_factory=dict_row) as connection:
+            cursor = connection.execute(query, parameters or None)
+            return cursor.fetchall() if cursor.description else []
+
+    def column(self, query, *parameters):
+        return [next(iter(row.values())) for row in self.sql(query, *parameters)]
+
+    def count(self, rows):
+        return self.column(f"SELECT count(*) FROM {rows}")[0]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self.started:
+            process.terminate()
+        for process in self.started:
+            process.wait(60)
+        self.servers.valkey.stop()
+        self.servers.postgres.stop()
+
+
+def children(process, title):
+    """Return a service's live child processes whose title starts so, such as `worker`."""
+    found = []
+    for child in psutil.Process(process.pid).children():
+        with suppress(psutil.Error):
+            if " ".join(child.cmdline()).startswith(f"newsrake {title}"):
+                found.append(child)
+    return found

@@ -1,0 +1,27 @@
+"""Transactions for code on an event loop."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import Connection, Engine
+
+from schema.database import transact
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class AsyncDatabase:
+    """Runs each transaction on one of a few threads of its own, so that slow DNS look-ups cannot hold them up."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._threads = engine, ThreadPoolExecutor(3)
+
+    async def __call__(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self.call(lambda: transact(self._engine, work, *args, **kwargs))
+
+    async def call(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run a function that makes its own transactions."""
+        return await asyncio.wrap_future(self._threads.submit(function, *args, **kwargs))

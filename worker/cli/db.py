@@ -1,0 +1,105 @@
+"""`newsrake db`."""
+
+from pathlib import Path
+
+import click
+
+from worker.cli.connect import servers
+from worker.cli.output import remark
+from worker.settings import load
+
+
+@click.group("db")
+def command() -> None:
+    """Reach, upgrade, back up and restore the database.
+
+    \b
+    Example:
+      psql "$(newsrake db url)"
+    """
+
+
+@command.command()
+@click.option("--owner", is_flag=True, help="An address that may write, for administration.")
+def url(owner: bool) -> None:
+    """Print a read-only address for psql or pandas. The embedded server stays up until `newsrake db stop`.
+
+    \b
+    Example:
+      psql "$(newsrake db url)" -c "select count(*) from articles"
+    """
+    from worker.servers.addresses import with_options
+
+    options = "-csearch_path=newsrake" + ("" if owner else " -cdefault_transaction_read_only=on")
+    with servers(load()) as found:
+        if found.embedded:
+            found.keep_running(True)
+        click.echo(with_options(found.database_url if owner else found.reader_url, options))
+
+
+@command.command()
+def stop() -> None:
+    """Stop the embedded server that `db url` left up; while a command is using it, when that ends.
+
+    \b
+    Example:
+      newsrake db stop
+    """
+    from worker.servers.shared import Servers
+
+    found = Servers(load(), needs_redis=False)
+    if found.places.home.exists():
+        found.embedded.clear()
+        found.keep_running(False)
+        found.enter()
+        found.leave()
+    remark(
+        "the embedded server "
+        + ("is in use, and stops with its last user" if found.postgres.process() else "is stopped")
+    )
+
+
+@command.command()
+def migrate() -> None:
+    """Create or upgrade the schema. Every other command does so too, when it has to.
+
+    \b
+    Example:
+      NEWSRAKE_DATABASE_URL=postgresql://news@db.example.com/news newsrake db migrate
+    """
+    from schema.migrate import REVISIONS
+
+    with servers(load()):
+        click.echo(f"the schema is at revision {REVISIONS[-1]}")
+
+
+@command.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def backup(file: Path) -> None:
+    """Write all data to FILE, in pg_dump's custom format. The service may be running.
+
+    \b
+    Example:
+      newsrake db backup newsrake.dump
+    """
+    from worker.servers.backup import dump
+
+    with servers(load()) as found:
+        dump(found, file)
+    remark(f"wrote {file}")
+
+
+@command.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def restore(file: Path) -> None:
+    """Load a backup into a database that holds no feeds or articles, such as that of a new home.
+
+    \b
+    Example:
+      NEWSRAKE_HOME=~/restored newsrake db restore newsrake.dump
+    """
+    from worker.servers import backup
+
+    with servers(load()) as found:
+        backup.restore(found, file)
+    remark(f"restored {file}")

@@ -1,0 +1,46 @@
+"""Putting the service together from its processes."""
+
+import os
+import socket
+from functools import partial
+from uuid import uuid4
+
+from worker import jobs, logs, pipeline, queues
+from worker.child import Place
+from worker.coordinator import Coordinator
+from worker.once import Once
+from worker.servers.shared import Servers
+from worker.settings import Settings
+from worker.supervisor import Child, supervise
+from worker.watchdog import BlackBox
+
+
+def worker_count(settings: Settings) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, 16) if settings.workers is None else settings.workers
+
+
+def serve(
+    settings: Settings, servers: Servers, *, coordinating: bool = True, polling: bool = True, once: Once | None = None
+) -> bool:
+    """Run until `once` is done, and return True, or until a signal comes."""
+    logs.configure(settings.log_level)
+    queues.connect(servers.redis_url).close()
+    run_name = f"{socket.gethostname()}:{uuid4().hex[:8]}"
+
+    def place(title: str) -> Place:
+        return Place(f"{run_name}:{title}", servers.database_url, servers.redis_url)
+
+    children = []
+    if count := worker_count(settings):
+        extractor = pipeline.prepare(settings)
+        for title in (f"worker-{n + 1}" for n in range(count)):
+            box = BlackBox()
+            children.append(Child(title, partial(jobs.work, place(title), settings, extractor, box), box))
+    if coordinating:
+        children.append(Child("coordinator", Coordinator(place("coordinator"), settings, once, polling).run))
+    if settings.listen:
+        from worker.web.server import bind, serve_web
+
+        children.append(Child("web", partial(serve_web, bind(*settings.listen), servers.database_url)))
+    return supervise(children, servers)

@@ -1,0 +1,43 @@
+"""Making a page that hangs or crashes its process answer for it."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from multiprocessing.sharedctypes import RawValue
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Have the kernel kill this process if the block overruns. No handler could interrupt a hang in C."""
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def cause_of_death(exit_code: int) -> tuple[str, str]:
+    if exit_code == -signal.SIGALRM:
+        return "parse_timeout", "reading the page took longer than parse_seconds"
+    return "crashed", f"the process that was reading the page ended with {describe_exit(exit_code)}"
+
+
+def describe_exit(exit_code: int) -> str:
+    return (signal.strsignal(-exit_code) or "a signal").lower() if exit_code < 0 else f"status {exit_code}"
+
+
+class BlackBox:
+    """Memory shared between a worker, its supervisor and the worker that replaces it."""
+
+    def __init__(self) -> None:
+        self.reading = RawValue("q", 0)
+        self.exit_code = RawValue("i", 0)
+
+    @contextmanager
+    def watch(self, url_id: int, seconds: float) -> Iterator[None]:
+        self.reading.value = url_id
+        try:
+            with time_limit(seconds):
+                yield
+        finally:
+            self.reading.value = 0
