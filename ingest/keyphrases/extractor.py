@@ -7,7 +7,7 @@ from ingest.article.model import Article
 from ingest.keyphrases.options import KeyphraseOptions
 from ingest.keyphrases.rake import Rake
 from ingest.keyphrases.ranked import model
-from ingest.keyphrases.ranked.ranker import Ranking
+from ingest.keyphrases.ranked.ranker import Ranking, rank
 from ingest.keyphrases.ranked.reading import read
 from ingest.keyphrases.results import Analysis
 from ingest.keyphrases.stoplists import Stoplists
@@ -32,14 +32,15 @@ NO_CANDIDATES = "no candidates: the text is empty, or the stoplist and the optio
 class Extractor:
     """Reads the stoplist and model files at once, so that a bad one fails before any work starts."""
 
-    def __init__(self, options: KeyphraseOptions, ranking_model: model.Model | None = None) -> None:
+    def __init__(self, options: KeyphraseOptions) -> None:
         self.options = options
         self._stoplists = Stoplists(options.stoplist)
         self._method: Rake | TextRank | None = None
-        self._model, model_digest = ranking_model, ""
+        self._model: model.Model | None = None
+        model_digest = ""
         if options.method != "ranked":
             self._method = Rake(options) if options.method == "rake" else TextRank(options)
-        elif ranking_model is None:
+        else:
             self._model, model_digest = model.load(options.model or model.SHIPPED)
 
         # Files count by what they hold, so that two machines agree wherever each keeps them.
@@ -79,21 +80,22 @@ class Extractor:
         if self._method:
             keyphrases = self._method.keyphrases(document, marks)
         else:
-            keyphrases = self._rank(document, marks, corpus).keyphrases()
-        note = "" if keyphrases else NO_CANDIDATES
-        return Analysis(keyphrases, terms(document, marks, corpus, self.options), tally, note)
+            keyphrases = ranking.keyphrases() if (ranking := self.ranking(document, corpus, marks)) else []
+        return Analysis(keyphrases, terms(document, marks, corpus), tally, "" if keyphrases else NO_CANDIDATES)
 
     def explain(self, article: Article, corpus: Corpus | None = None) -> list[dict[str, object]]:
         """Say for each keyphrase, best first, how it got its score."""
         document = Document(article)
-        if document.unsegmented or not len(document):
-            return []
-        marks = self._stoplists.mark(document, corpus)
-        return self._method.explain(document, marks) if self._method else self._rank(document, marks, corpus).explain()
+        if self._method and len(document) and not document.unsegmented:
+            return self._method.explain(document, self._stoplists.mark(document, corpus))
+        return ranking.explain() if (ranking := self.ranking(document, corpus)) else []
 
-    def _rank(self, document: Document, marks: Ints, corpus: Corpus | None) -> Ranking:
-        assert self._model is not None
-        return Ranking(self._model, read(document, marks, corpus, self.options))
+    def ranking(self, document: Document, corpus: Corpus | None, marks: Ints | None = None) -> Ranking | None:
+        """Return the model's view of every candidate; None if there is no model, or nothing to rank."""
+        if self._model is None or not len(document) or document.unsegmented:
+            return None
+        marks = self._stoplists.mark(document, corpus) if marks is None else marks
+        return rank(self._model, read(document, marks, corpus, self.options))
 
 
 def _floats(weights: tuple[float, float, float]) -> tuple[float, float, float]:

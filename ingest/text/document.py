@@ -100,6 +100,21 @@ class Document:
         proper: Bools = capital & known
         return proper
 
+    @cached_property
+    def name_joints(self) -> Bools:
+        """For each position, and for the end, whether it lies inside a name: between "New" and "York"."""
+        joints = np.zeros(len(self) + 1, bool)
+        if not self.language.capitalises_nouns:
+            name = self.proper & ~self.has(flag.CLITIC | flag.SEED | flag.NOMINAL)
+            role = self.has(flag.ROLE)
+            joints[1:-1] = name[1:] & name[:-1] & (self.gap[1:] == SPACE) & (role[1:] | ~role[:-1])
+        return joints
+
+    @property
+    def name_ids(self) -> Ints:
+        """For each position, and for the end, a number that only the words of one name share."""
+        return (~self.name_joints).cumsum()
+
     @property
     def unsegmented(self) -> bool:
         """Whether most of the text is in a script that has no spaces between words."""

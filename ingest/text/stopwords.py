@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from ingest.text.arrays import Ints, contains, hashes
+from ingest.text.arrays import Bools, Ints, contains, hashes
 from ingest.text.document import Document
-from ingest.text.language import CLITIC, NONWORD, SEED, UPPER, Language
+from ingest.text.language import CAPITAL, CLITIC, NONWORD, SEED, STANDARD, UPPER, Language
 from ingest.text.patterns import SPACE
 
 CONTENT, LEARNT, FIXED, NOT_A_WORD = range(4)
@@ -23,15 +23,23 @@ class Stopwords:
     def mark(self, document: Document) -> Ints:
         """Return CONTENT, LEARNT, FIXED or NOT_A_WORD for each word. Whatever is not CONTENT ends a RAKE candidate."""
         marks = np.zeros(len(document), np.int8)
-        marks[contains(self._learnt, document.word) & ~document.proper] = LEARNT
+        # A learnt word never breaks a name, not even where its capital could be the sentence's: "New York said".
+        capital = document.has(CAPITAL) & ~document.has(STANDARD)
+        named = document.proper | _paired(document, capital)
+        marks[contains(self._learnt, document.word) & ~named] = LEARNT
         # US, WHO and IT are not the words us, who and it.
-        acronym = document.has(UPPER) & document.telling & ~document.has(SEED)
-        joined = document.has(UPPER)[1:] & document.has(UPPER)[:-1] & (document.gap[1:] == SPACE)
-        acronym[1:] &= ~joined
-        acronym[:-1] &= ~joined
+        upper = document.has(UPPER)
+        acronym = upper & document.telling & ~document.has(SEED) & ~_paired(document, upper)
         marks[(contains(self._fixed, document.word) & ~acronym) | document.has(CLITIC)] = FIXED
         marks[document.has(NONWORD)] = NOT_A_WORD
         return marks
+
+
+def _paired(document: Document, chosen: Bools) -> Bools:
+    """Say which of the chosen words stand right beside another."""
+    joints = np.zeros(len(chosen) + 1, bool)
+    joints[1:-1] = chosen[1:] & chosen[:-1] & (document.gap[1:] == SPACE)
+    return joints[1:] | joints[:-1]
 
 
 @lru_cache(maxsize=64)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ingest.keyphrases.options import KeyphraseOptions
+from ingest.stoplist.statistics import GramCounts, Statistics
 from ingest.text import language as flag
 from ingest.text.arrays import Bools, Floats, Hashes, Ints
 from ingest.text.document import Document
@@ -13,7 +14,8 @@ from ingest.text.stopwords import FIXED, LEARNT
 class Candidates:
     """Occurrences of phrases, grouped by phrase and in the order of the text within each group."""
 
-    def __init__(self, starts: Ints, lengths: Ints, keys: Hashes) -> None:
+    def __init__(self, starts: Ints, lengths: Ints, keys: Hashes, stems: Hashes) -> None:
+        """Equal `keys` make one phrase. The corpus knows it by its `stems`, which differ if stemming is off."""
         order = keys.argsort(kind="stable")
         keys = keys[order]
         opens = np.ones(len(keys) + 1, bool)
@@ -24,6 +26,8 @@ class Candidates:
         heads = self.bounds[:-1]
         self.count = self.bounds[1:] - heads
         self.first, self.length, self.key = self.starts[heads], self.lengths[heads], keys[heads]
+        self._stems = stems[order[heads]]
+        self._counts: GramCounts | None = None
 
     def __len__(self) -> int:
         return len(self.count)
@@ -54,33 +58,40 @@ class Candidates:
         found: Bools = np.logical_or.reduceat(values, self.bounds[:-1])
         return found
 
+    def corpus_counts(self, statistics: Statistics | None) -> GramCounts:
+        """Return how many articles hold each phrase, and how many repeat it. Phrases of four words are not counted."""
+        if statistics is None:
+            return GramCounts(*np.zeros((2, len(self)), np.float32))
+        if self._counts is None:
+            words, grams = statistics.stems(self._stems), statistics.grams(self._stems)
+            counted = np.where(self.length == 1, words[:2], np.array(grams) * (self.length <= 3))
+            self._counts = GramCounts(*counted)
+        return self._counts
+
     def occurrences(self, phrase: int) -> list[int]:
         starts: list[int] = self.starts[self.bounds[phrase] : self.bounds[phrase + 1]].tolist()
         return starts
 
 
-def spans(document: Document, opens: Bools, inner: Bools, closes: Bools, longest: int, stem: bool) -> Candidates:
-    """Collect the n-grams whose first, middle and last words qualify, and that no punctuation parts."""
+def spans(
+    document: Document, alone: Bools, opens: Bools, inner: Bools, closes: Bools, longest: int, stem: bool
+) -> Candidates:
+    """Collect the words that qualify `alone`, and the unbroken n-grams whose first, middle and last words do."""
     joined = document.gap == SPACE
     goes_on, ends = joined & inner, joined & closes
-    starts = [(opens & closes).nonzero()[0]]
+    starts = [alone.nonzero()[0]]
     alive = opens
     for extra in range(1, min(longest, len(document))):
         starts.append((alive[:-1] & ends[extra:]).nonzero()[0])
         alive = alive[:-1] & goes_on[extra:]
-    keys = [grams[at] for grams, at in zip(document.ngrams(len(starts), stem), starts, strict=True)]
+
+    def hashes(stemmed: bool) -> Hashes:
+        ngrams = document.ngrams(len(starts), stemmed)
+        return np.concatenate([grams[at] for grams, at in zip(ngrams, starts, strict=True)])
+
+    stems = hashes(True)
     lengths = np.arange(1, len(starts) + 1).repeat([len(at) for at in starts])
-    return Candidates(np.concatenate(starts), lengths, np.concatenate(keys))
-
-
-def name_joints(document: Document) -> Bools:
-    """Say for each position, and for the end, whether it lies inside a name: between "New" and "York"."""
-    joints = np.zeros(len(document) + 1, bool)
-    if not document.language.capitalises_nouns:
-        name = document.proper & ~document.has(flag.CLITIC | flag.SEED | flag.NOMINAL)
-        role = document.has(flag.ROLE)
-        joints[1:-1] = name[1:] & name[:-1] & (document.gap[1:] == SPACE) & (role[1:] | ~role[:-1])
-    return joints
+    return Candidates(np.concatenate(starts), lengths, stems if stem else hashes(False), stems)
 
 
 def propose(document: Document, marks: Ints, options: KeyphraseOptions) -> Candidates:
@@ -88,7 +99,7 @@ def propose(document: Document, marks: Ints, options: KeyphraseOptions) -> Candi
     proper = document.proper
     if options.stoplist is None:
         # "Will Smith" and "First Minister" keep their stopwords.
-        joints = name_joints(document)
+        joints = document.name_joints
         word |= (marks == FIXED) & document.has(flag.STANDARD) & (joints[1:] | joints[:-1])
     if not options.proper_nouns:
         word &= ~proper
@@ -98,10 +109,9 @@ def propose(document: Document, marks: Ints, options: KeyphraseOptions) -> Candi
         tie = document.has(flag.TIE)
         tie[1:-1] &= link[:-2] | (proper[:-2] & proper[2:])
         inner = word | link | tie
-    # A phrase does not end in an initial, nor in a word that is never a noun or an adjective.
-    closes = (
-        word
-        & ~(document.has(flag.ABBREVIATION) & proper)
-        & (proper | (document.classes[:, 2] + document.classes[:, 3] < 4))
-    )
-    return spans(document, word, inner, closes, options.max_words, options.stem)
+    # A phrase ends neither in an initial nor in a verb or adverb, unless the text uses that as a noun ("the killing").
+    after_nominal = document.has(flag.NOMINAL)[:-1] & (document.gap[1:] == SPACE)
+    nominal = np.bincount(document.forms[1:], after_nominal, len(document))[document.forms] > 0
+    verbal = (document.classes[:, 2] + document.classes[:, 3] == 4) & ~nominal
+    closes = word & ~np.where(proper, document.has(flag.ABBREVIATION), verbal)
+    return spans(document, closes, word, inner, closes, options.max_words, options.stem)

@@ -7,18 +7,18 @@ import numpy as np
 
 from ingest.text.arrays import Floats
 
-HIDDEN = (64, 32)
+HIDDEN = (32, 16)
 BATCH = 256
 EPOCHS = 6
 MIN_STEPS = 600
 RATE = 3e-3
 WARM_UP = 100
-DECAY = 0.3
+DECAY = 1.0
 DROPOUT = 0.1
 
 
 def descend(
-    inputs: Floats, targets: Floats, weights: Floats, undropped: int, on_step: Callable[[int], object], seed: int = 0
+    inputs: Floats, targets: Floats, weights: Floats, undropped: int, tick: Callable[[], object], seed: int = 0
 ) -> tuple[list[Floats], list[Floats]]:
     """Return each layer's matrix (inputs by units) and bias. The first `undropped` inputs are always kept."""
     chance = np.random.default_rng(seed)
@@ -45,7 +45,7 @@ def descend(
             parameter -= rate * mean / (np.sqrt(square) + 1e-6)
         for matrix in matrices:
             matrix *= 1 - rate * DECAY
-        on_step(steps)
+        tick()
     return matrices, biases
 
 

@@ -19,9 +19,11 @@ from ingest.stoplist.tally import tally
 from ingest.text.arrays import Bools
 from ingest.text.document import Document
 
+VIEWS = 3
 SMALL_CORPUS = (5, 60)
 WITHOUT_CLASSES = 0.25
 MAX_LEAD = 400
+NO_MATCH = "no gold keyphrase occurs in its article as a candidate, so there is nothing to learn from"
 
 
 class Example(NamedTuple):
@@ -29,10 +31,13 @@ class Example(NamedTuple):
     gold: frozenset[str]
 
     def labels(self, candidates: Candidates) -> Bools:
-        """Say which candidates are gold keyphrases."""
-        document = self.reading.document
-        spans = zip(candidates.first.tolist(), (candidates.first + candidates.length).tolist(), strict=True)
-        return np.array([match_key(document.written(*span), document.language) in self.gold for span in spans], bool)
+        return matching(self.reading.document, candidates, self.gold)
+
+
+def matching(document: Document, candidates: Candidates, gold: frozenset[str]) -> Bools:
+    """Say which candidates are gold keyphrases."""
+    spans = zip(candidates.first.tolist(), (candidates.first + candidates.length).tolist(), strict=True)
+    return np.array([match_key(document.written(*span), document.language) in gold for span in spans], bool)
 
 
 def by_language(items: Sequence[Labelled]) -> dict[str, list[Labelled]]:
@@ -56,7 +61,7 @@ def plain_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Iter
 
 
 def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Iterator[Example]:
-    """Yield each article three times: with the whole corpus, a small one and none.
+    """Yield each article `VIEWS` times: with the whole corpus, a small one and none.
 
     The last two also vary what the sets hold constant: whether there is a lead, and a word bank.
     """

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ingest.keyphrases.core import WordScores
-from ingest.keyphrases.ranked.candidates import Candidates, name_joints
+from ingest.keyphrases.ranked.candidates import Candidates
 from ingest.keyphrases.ranked.reading import Reading
-from ingest.stoplist.statistics import GramCounts, StemCounts
+from ingest.stoplist.statistics import StemCounts
 from ingest.text import language as flag
 from ingest.text.arrays import Floats, Ints
 from ingest.text.patterns import SENTENCE, SPACE
@@ -127,7 +127,7 @@ def _settings(reading: Reading, candidates: Candidates) -> tuple[Floats, list[tu
     left = near.take(starts - 1, axis=1) * left_joined
     right = near.take(ends, axis=1, mode="clip") * right_joined
     whole = (left[0] | right[0]) == 0
-    joints = name_joints(document)
+    joints = document.name_joints
     own = {
         "after punctuation": ~left_joined,
         "before punctuation": ~right_joined,
@@ -149,11 +149,11 @@ def _settings(reading: Reading, candidates: Candidates) -> tuple[Floats, list[tu
 def _phrases(reading: Reading, candidates: Candidates, rake: Floats, whole: Floats, edges: Floats) -> Columns:
     document, _, statistics, _ = reading
     first, length, count, size = candidates.first, candidates.length, candidates.count, len(document)
-    corpus = statistics.grams(candidates.key) if statistics else GramCounts(*np.zeros((2, len(count)), np.float32))
+    corpus = candidates.corpus_counts(statistics)
     articles = statistics.articles if statistics else 0
     single = length == 1
     counted = ~single & (length <= 3)
-    rare = np.where(single, edges[0, 1], rarity(corpus.df * counted, articles))
+    rare = rarity(corpus.df, articles)
     log_count = np.log(count, dtype=np.float32)
     salience = log_count + np.log(rare + 0.5)
     weighted = np.log(candidates.total(np.float32(3) - document.section[candidates.starts]))

@@ -1,5 +1,6 @@
 """Model files: JSON that holds numbers and no code or text."""
 
+import os
 from collections.abc import Mapping
 from hashlib import blake2b
 from pathlib import Path
@@ -44,8 +45,14 @@ def build(data: Mapping[str, Any]) -> Model:
     return CLASSIFIERS[data["kind"]](data)
 
 
-def dump(data: Mapping[str, Any]) -> bytes:
-    return orjson.dumps({"format": FORMAT, **data}, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
+def save(data: Mapping[str, Any], path: Path) -> None:
+    """Replace the file in one step, so that a starting worker never reads half a model."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(orjson.dumps({"format": FORMAT, **data}, option=orjson.OPT_APPEND_NEWLINE))
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def load(path: Path) -> tuple[Model, str]:

@@ -1,52 +1,83 @@
-"""From scored candidates to a list that reads well: whole names, and nothing said twice."""
+"""From scored candidates to a list that says nothing twice, each phrase in its best form."""
+
+from collections import Counter, defaultdict, deque
+from os.path import commonprefix
 
 import numpy as np
 
-from ingest.keyphrases.ranked.candidates import Candidates, name_joints
+from ingest.keyphrases.ranked.candidates import Candidates
 from ingest.text import language as flag
-from ingest.text.arrays import Bools, Floats
+from ingest.text.arrays import Floats
 from ingest.text.document import Document
 
 MIN_ALONE = 2
+SHARED_LETTERS = 5
+_COMPARED = 20
+_LOOSE = str.maketrans({"z": "s", "-": None, " ": None, ".": None})
 
 
-def fragments(document: Document, candidates: Candidates, max_words: int) -> Bools:
-    """Say which phrases occur only as a piece of a name. A name too long to list may still give its start or end."""
-    joints = name_joints(document)
-    starts, ends = candidates.starts, candidates.starts + candidates.lengths
-    left, right = joints[starts], joints[ends]
-    names = (~joints).cumsum()
-    too_long = (np.bincount(names) > max_words)[names]
-    piece = (
-        (left != right) & np.where(left, too_long[starts], too_long[ends]) & (candidates.lengths >= min(2, max_words))
-    )
-    return ~candidates.any(~(left | right) | piece)
+class Selection:
+    """Is offered phrases best first, and passes over those that repeat a better one."""
 
+    def __init__(self, document: Document, candidates: Candidates, stem: bool) -> None:
+        self._document, self._candidates, self._stem = document, candidates, stem
+        self._owners = [-1] * len(document)
+        self._spellings: dict[str, deque[str]] = defaultdict(lambda: deque(maxlen=_COMPARED))
+        self.chosen: list[int] = []
 
-def select(document: Document, candidates: Candidates, odds: Floats, allowed: Bools, keep: int) -> list[int]:
-    """Take phrases best first, passing over those that mostly occur where a better one does."""
-    order = (-odds).argsort(kind="stable")
-    covered = bytearray(len(document))
-    chosen: list[int] = []
-    for phrase in order[allowed[order]].tolist():
-        length = candidates.length.item(phrase)
-        starts = candidates.occurrences(phrase)
-        alone = sum(covered.find(1, start, start + length) < 0 for start in starts)
-        if alone < min(len(starts), MIN_ALONE):
-            continue
-        chosen.append(phrase)
-        if len(chosen) == keep:
-            break
+    def offer(self, phrase: int) -> None:
+        owners = self._owners
+        length, starts = self._candidates.length.item(phrase), self._candidates.occurrences(phrase)
+        rivals = [rival for start in starts for rival in set(owners[start : start + length]) if rival >= 0]
+        if rivals and self._overlaps(phrase, Counter(rivals)):
+            return
+        if self._stem:
+            written = self._document.written(starts[0], starts[0] + length)
+            spelling = self._document.language.fold(written).translate(_LOOSE)
+            alike = self._spellings[spelling[:SHARED_LETTERS]]
+            if alike and any(_variants(spelling, other) for other in alike):
+                return
+            alike.append(spelling)
+        self.chosen.append(phrase)
         for start in starts:
-            covered[start : start + length] = b"\1" * length
-    return chosen
+            owners[start : start + length] = [phrase] * length
+
+    def _overlaps(self, phrase: int, rivals: Counter[int]) -> bool:
+        """Two phrases may share a word only if the shorter mostly stands alone, as "Labour" does beside "Labour MP"."""
+        candidates = self._candidates
+        length, count = candidates.length.item(phrase), candidates.count.item(phrase)
+        first = candidates.first.item(phrase)
+        inside = 0
+        for rival, shared in rivals.items():
+            other = candidates.length.item(rival)
+            if min(length, other) > 1 and length != other:
+                return True
+            if other >= length:
+                inside += shared
+            elif not _stands_alone(candidates.count.item(rival), shared) or (
+                count == 1 and not self._document.proper[first : first + length].all()
+            ):
+                return True
+        return inside > 0 and not _stands_alone(count, inside)
+
+
+def _stands_alone(count: int, shared: int) -> bool:
+    return count - shared >= max(MIN_ALONE, count / 2)
+
+
+def _variants(one: str, other: str) -> bool:
+    """Catch what the stemmer leaves apart: Kenya and Kenyan, e-mail and email, organise and organize."""
+    shared = len(commonprefix((one, other)))  # noqa: RUF071 (letters are meant, not folders)
+    endings = one[shared:] + other[shared:]
+    near = shared >= max(SHARED_LETTERS, min(len(one), len(other)) - 1) and len(endings) <= 3 and endings.isalpha()
+    return near or not endings
 
 
 def display_merit(document: Document, candidates: Candidates) -> Floats:
-    """Rate each occurrence as the form to show: the commonest spelling, not in a headline's or a sentence's capitals."""
-    uses = np.bincount(document.forms)[document.forms]
-    first, last = candidates.starts, candidates.starts + candidates.lengths - 1
-    shouted = document.has(flag.UPPER) & ~document.telling
-    plain = document.telling | document.has(flag.LOWER)
-    merit: Floats = (uses[first] + uses[last]) * (1 + plain[first] + plain[last]) * np.where(shouted[last], 0.01, 1)
-    return merit
+    """Rate each occurrence as the form to show: common, short, and not in a headline's or a sentence's capitals."""
+    forms, proper = document.forms, document.proper
+    # A name's shorter form is the one without a genitive or a case ending.
+    merit = np.log1p(np.bincount(forms))[forms] - (document.end - document.start) * np.where(proper, 0.7, 0.1)
+    merit -= ~document.telling * (document.has(flag.CAPITAL) * np.where(proper, 0.01, 2) + 4 * document.has(flag.UPPER))
+    both: Floats = merit[candidates.starts] + merit[candidates.starts + candidates.lengths - 1]
+    return both

@@ -14,7 +14,7 @@ from ingest.errors import InputError
 from ingest.keyphrases.gold import Labelled
 from ingest.keyphrases.options import KeyphraseOptions
 from ingest.keyphrases.ranked.descent import descend
-from ingest.keyphrases.ranked.examples import Example, by_language, varied_examples
+from ingest.keyphrases.ranked.examples import NO_MATCH, Example, by_language, varied_examples
 from ingest.keyphrases.ranked.network import OTHER_LANGUAGES, Network
 from ingest.keyphrases.ranked.reading import FITTED_WEIGHTS
 from ingest.text.arrays import Floats
@@ -22,7 +22,6 @@ from ingest.text.arrays import Floats
 KEPT_SINGLETONS = 0.25
 """The share that is kept of the commonest and least instructive examples: wrong phrases that occur once."""
 DECIMALS = 5
-NO_MATCH = "no gold keyphrase occurs in its article as a candidate, so there is nothing to learn from"
 
 
 class Table(NamedTuple):
@@ -67,7 +66,7 @@ def _table(language: str, examples: Iterable[Example], tick: Callable[[], object
     )
 
 
-def fit(tables: Sequence[Table], on_step: Callable[[int], object] = int) -> dict[str, Any]:
+def fit(tables: Sequence[Table], tick: Callable[[], object] = int) -> dict[str, Any]:
     """Return the data of a `Network`."""
     if not tables:
         raise InputError(NO_MATCH)
@@ -80,7 +79,7 @@ def fit(tables: Sequence[Table], on_step: Callable[[int], object] = int) -> dict
     values /= spread
     weights = np.concatenate([table.weights for table in tables])
     labels = np.concatenate([table.labels for table in tables])
-    matrices, biases = descend(inputs, labels, weights / weights.mean(), sets, on_step)
+    matrices, biases = descend(inputs, labels, weights / weights.mean(), sets, tick)
 
     # The scaling is folded into the first layer, so that ranking need not do it.
     first = matrices[0][sets:] / spread[:, None]

@@ -1,0 +1,74 @@
+"""How well extracted keyphrases agree with gold ones."""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from ingest.keyphrases.extractor import Extractor
+from ingest.keyphrases.gold import Labelled, match_keys
+from ingest.keyphrases.ranked.examples import by_language, corpus_of, matching
+from ingest.keyphrases.ranked.ranker import probability
+from ingest.text.arrays import Bools, Floats
+from ingest.text.document import Document
+
+
+class Agreement(NamedTuple):
+    """In percent."""
+
+    precision: float
+    recall: float
+    f1: float
+
+
+class Outcome(NamedTuple):
+    """What the extractor made of one set."""
+
+    hits: list[list[bool]]
+    """For each article, which of its keyphrases are gold, best first."""
+    gold: list[int]
+    scores: Floats
+    """The model's probability for every candidate of every article; empty for a method with no model."""
+    labels: Bools
+
+    def at(self, k: int) -> Agreement:
+        """Average over the articles. Precision is out of k, also where fewer keyphrases were found."""
+        pairs = [(sum(hits[:k]), gold) for hits, gold in zip(self.hits, self.gold, strict=True)]
+        return mean([_agreement(right, k, gold) for right, gold in pairs])
+
+    def pooled(self) -> Agreement:
+        """Count all keyphrases of all articles together, as Rose et al. do."""
+        return _agreement(sum(map(sum, self.hits)), sum(map(len, self.hits)), sum(self.gold))
+
+
+def _agreement(right: int, found: int, gold: int) -> Agreement:
+    return Agreement(100 * right / max(found, 1), 100 * right / gold, 200 * right / (found + gold))
+
+
+def mean(agreements: Sequence[Agreement]) -> Agreement:
+    return Agreement(*map(fmean, zip(*agreements, strict=True)))
+
+
+def evaluate(
+    extractor: Extractor, items: Sequence[Labelled], with_corpus: bool = True, tick: Callable[[], object] = int
+) -> Outcome:
+    """As in `extract`, corpus statistics come from the set's own articles."""
+    hits, sizes = [], []
+    scores: list[Floats] = [np.zeros(0)]
+    labels: list[Bools] = [np.zeros(0, bool)]
+    for group in by_language(items).values():
+        corpus = corpus_of(group) if with_corpus else None
+        for article, keyphrases in group:
+            document = Document(article)
+            gold = frozenset(match_keys(keyphrases, document.language))
+            if ranking := extractor.ranking(document, corpus):
+                found = ranking.keyphrases()
+                scores.append(probability(ranking.model_odds))
+                labels.append(matching(document, ranking.candidates, gold))
+            else:
+                found = extractor.analyse(article, corpus, document=document, tally=b"").keyphrases
+            hits.append([key in gold for key in match_keys((each.phrase for each in found), document.language)])
+            sizes.append(len(gold))
+            tick()
+    return Outcome(hits, sizes, np.concatenate(scores), np.concatenate(labels))

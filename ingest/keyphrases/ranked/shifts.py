@@ -1,0 +1,73 @@
+"""What moves a phrase after the model has spoken: the user's options, and what gold keyphrases cannot teach."""
+
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from ingest.keyphrases.ranked.candidates import Candidates
+from ingest.keyphrases.ranked.reading import Reading
+from ingest.keyphrases.tagger import Tags
+from ingest.text.arrays import Bools, Floats, Ints
+from ingest.text.stopwords import CONTENT
+
+NOUNLESS_PENALTY = 1.0
+SUBJECT_BONUS = 1.4
+SUBJECT_ARTICLES = (8, 40)
+"""The bonus sets in, and is full, when so many articles repeat the phrase."""
+
+
+class Shift(NamedTuple):
+    name: str
+    value: Floats | Ints | Bools
+    effect: Floats
+    """Added to the log-odds."""
+
+
+def has_noun(reading: Reading, candidates: Candidates) -> Bools:
+    document = reading.document
+    return candidates.sum_words(Tags(document.classes, document.proper).noun.astype(np.float32)) > 0
+
+
+def stray(candidates: Candidates, nouns: Bools) -> Shift:
+    """Annotators now and then pick an adjective, but one that is mentioned once says nothing by itself."""
+    value = ~nouns & (candidates.count == 1)
+    return Shift("phrase: has no noun and occurs once", value, -NOUNLESS_PENALTY * value)
+
+
+def subject(reading: Reading, candidates: Candidates) -> Shift:
+    """Favour what other articles are about too: such phrases join articles, in a query as in a classifier."""
+    df, repeated = candidates.corpus_counts(reading.statistics)
+    low, high = SUBJECT_ARTICLES
+    established = np.log(repeated.clip(low, high) / low) / log(high / low)
+    effect = SUBJECT_BONUS * established * repeated / (df + 5) * (reading.marks[candidates.first] == CONTENT)
+    return Shift("phrase: articles in the corpus that repeat it", repeated, effect)
+
+
+def reweighted(chosen: Floats, fitted: Floats) -> Shift:
+    """Move a phrase as far as the user's section weights and word score move its RAKE score."""
+    ours, theirs = (scores / max(float(scores.mean()), 1e-9) + 0.05 for scores in (chosen, fitted))
+    return Shift("phrase: RAKE score by your weights and word score", chosen, np.log(ours / theirs))
+
+
+def inherited(odds: Floats, short: Ints, full: Ints) -> Shift:
+    """A full name ranks at least as high as its short form would have."""
+    effect = np.zeros(len(odds))
+    effect[full] = np.maximum(odds[short] - odds[full], 0)
+    return Shift("phrase: also mentioned by its last word", effect > 0, effect)
+
+
+def cluster(reading: Reading, candidates: Candidates, odds: Floats, pool: Ints) -> tuple[Shift, Ints]:
+    """Let each phrase of the pool absorb those that contain it, and add up their odds. Also return the absorbed."""
+    ngrams = reading.document.ngrams(int(candidates.length.max()), reading.options.stem)
+    by_key = dict(zip(candidates.key[pool].tolist(), pool.tolist(), strict=True))
+    total, members = odds.astype(float), np.zeros(len(odds), int)
+    absorbed = []
+    for phrase in pool.tolist():
+        first, length = candidates.first.item(phrase), candidates.length.item(phrase)
+        parts = {key for n in range(1, length) for key in ngrams[n - 1][first : first + length - n + 1].tolist()}
+        for head in [by_key[key] for key in parts if key in by_key]:
+            total[head] = np.logaddexp(total[head], odds[phrase])
+            members[head] += 1
+            absorbed.append(phrase)
+    return Shift("phrase: longer phrases that it absorbs", members, total - odds), np.array(absorbed, np.intp)

@@ -1,0 +1,46 @@
+"""Which candidates a reader would take for a whole: no piece of a name, no piece of a clause."""
+
+import numpy as np
+
+from ingest.keyphrases.ranked.candidates import Candidates
+from ingest.text import language as flag
+from ingest.text.arrays import Bools, Ints
+from ingest.text.document import Document
+
+
+def fragments(document: Document, candidates: Candidates, max_words: int) -> Bools:
+    joints, names = document.name_joints, document.name_ids
+    starts, ends = candidates.starts, candidates.starts + candidates.lengths
+    left, right = joints[starts], joints[ends]
+    # A name too long to list may still give its start or its end.
+    too_long = (np.bincount(names) > max_words)[names]
+    listed = document.has(flag.STANDARD)
+    piece = (left != right) & np.where(left, too_long[starts], too_long[ends]) & ~listed[starts] & ~listed[ends - 1]
+    sound = ~(left | right) | (piece & (candidates.lengths >= min(2, max_words)))
+
+    # "Secretary Malcolm Baldrige" is an office and a name; "support takes stock" is a clause.
+    seam = np.zeros(len(document), bool)
+    seam[1:] = document.has(flag.ROLE)[:-1] & joints[2:] & ~joints[1:-1]
+    seams = seam.cumsum()
+    verbs = ((document.classes[:, 2] == 4) & ~document.proper).cumsum()
+    first, last = candidates.first, candidates.first + candidates.length - 1
+    clause = (verbs[last] > verbs[first]) & (candidates.count == 1)
+    broken: Bools = ~candidates.any(sound) | (seams[last] > seams[first]) | clause
+    return broken
+
+
+def short_forms(document: Document, candidates: Candidates, stem: bool) -> tuple[Ints, Ints]:
+    """Return the surnames and the like, and for each the full name under which the text introduces it."""
+    joints, names, types = document.name_joints, document.name_ids, document.types
+    introduced = np.zeros(len(document), np.intp)
+    running = document.section.nonzero()[0][::-1]
+    introduced[types[running]] = running
+    # "Party" is no short form of "Labour Party" if the text also speaks of a party.
+    common = np.bincount(types, document.has(flag.LOWER))[types] > 0
+    closing = joints[:-1] & ~joints[1:] & (introduced[types] == np.arange(len(types))) & ~common
+    starts, last = candidates.starts, candidates.starts + candidates.lengths - 1
+    at = (closing[last] & ~joints[starts] & (names[starts] == names[last])).nonzero()[0]
+    keys = (document.stem if stem else document.word)[last[at]]
+    short = candidates.key.searchsorted(keys) % len(candidates)
+    found = candidates.key[short] == keys
+    return short[found], candidates.bounds.searchsorted(at[found], side="right") - 1
