@@ -1,6 +1,11 @@
 """A second opinion from trafilatura, for the few pages where the quick way finds too little."""
 
+import warnings
+
 from ingest.article.markup import Element
+
+# trafilatura asks urllib3 for this when it is imported, for downloads that it never makes here.
+warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 MAX_ELEMENTS = 10_000
 """Beyond this trafilatura can take many seconds."""

@@ -1,13 +1,11 @@
 """From bytes to a tree, within limits."""
 
-import logging
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from typing import TypeAlias
 
-from bs4 import UnicodeDammit
 from lxml import etree
-from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
+from w3lib.encoding import html_to_unicode
 
 from ingest.errors import NotArticleError
 from ingest.web.page import Page
@@ -37,18 +35,13 @@ _MEDIA_TYPES = ("image/", "audio/", "video/", "font/", "application/pdf", "appli
 _OTHER_XML = ("rss", "feed", "rdf:rdf", "urlset", "sitemapindex", "opml")
 _CONTROL_BYTE = re.compile(rb"[\x01-\x08\x0e-\x1a]")
 
-# Its warning about undecodable bytes names no page, so it helps nobody.
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
-
 
 def parse(page: Page) -> Element:
     """Raises NotArticleError unless the page is HTML of a bearable size."""
     _refuse_other_formats(page)
-    # UTF-8 goes first: text in another encoding is hardly ever valid as UTF-8, while headers are often wrong.
-    # w3lib reads the labels as browsers do, and Beautiful Soup's own search for them can take quadratic time.
-    labels = http_content_type_encoding(page.content_type), html_body_declared_encoding(page.body)
-    decoded = UnicodeDammit(page.body, ["utf-8"], user_encodings=list(filter(None, labels)))
-    return _parse_utf8(decoded.markup) if decoded.original_encoding == "utf-8" else parse_text(decoded.unicode_markup)
+    # Servers say Latin-1 by default, whatever they send, so that label is left out. The rest is read as browsers do.
+    content_type = "" if re.search(r"8859-1\b", page.content_type) else page.content_type
+    return parse_text(html_to_unicode(content_type, page.body)[1])
 
 
 def parse_text(text: str | None) -> Element:

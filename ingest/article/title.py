@@ -45,6 +45,9 @@ def _choose(shown: str, linked_data: str, open_graph: str, twitter: str, tab: st
     given = [title for title in (open_graph, linked_data) if title]
     if not given:
         return shown or twitter or entry or tab
+    # A card's own title that only leaves words out is the headline without its kicker or its bait for search engines.
+    if open_graph != tab and _abridges(open_graph, shown) and _abridges(open_graph, linked_data):
+        return open_graph
     if shown in given:
         return shown
     key = squash(shown)
@@ -56,7 +59,19 @@ def _choose(shown: str, linked_data: str, open_graph: str, twitter: str, tab: st
     if not whole or (key and key == squash(entry)):
         return shown
     votes = [squash(title) for title in (shown, open_graph, linked_data, twitter, tab)]
+    if squash(open_graph) == squash(linked_data):
+        return whole[0]
     return max(reversed(whole), key=lambda title: (squash(title) in key, sum(squash(title) in vote for vote in votes)))
+
+
+def _abridges(short: str, long: str) -> bool:
+    kept, words = _NOT_WORD.split(short.casefold()), _NOT_WORD.split(long.casefold())
+    remaining = iter(words)
+    return (
+        2 * len(kept) > len(words) > len(kept)
+        and not _cut_short(short)
+        and all(word in remaining for word in kept if word)
+    )
 
 
 def _cut_short(title: str) -> bool:

@@ -19,7 +19,7 @@ from ingest.web.page import Page
         ("Café reopens", "utf-8", "text/html; charset=ISO-8859-1", ""),
         ("Café owner’s plea", "cp1252", "text/html; charset=ISO-8859-1", ""),
         ("新しい橋が開通", "shift_jis", "text/html", '<meta charset="Shift_JIS">'),
-        ("Café reopens", "utf-8", "", '<meta charset="iso-8859-1">'),
+        ("Café reopens", "utf-8", "text/html; charset=ISO-8859-1", '<meta charset="utf-8">'),
         ("Café reopens", "utf-8-sig", "", ""),
         ("Café reopens", "utf-16", "", ""),
         ("Café reopens", "utf-8", "text/html; charset=nonsense", ""),
@@ -28,6 +28,13 @@ from ingest.web.page import Page
 def test_the_encoding_is_found(news, title, encoding, header, head):
     body = news.html(f"<h1>{title}</h1>{news.paragraphs()}", head).encode(encoding)
     assert split(Page(body, content_type=header)).title == title
+
+
+def test_a_character_cut_in_half_garbles_nothing_else(news):
+    body = news.html(f"<h1>Café reopens</h1>{news.paragraphs()}", '<meta name="x" content="CUT">').encode()
+    assert (
+        split(Page(body.replace(b"CUT", b"Caf\xc3"), content_type="text/html; charset=utf-8")).title == "Café reopens"
+    )
 
 
 def test_control_characters_are_removed(news):

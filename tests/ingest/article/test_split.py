@@ -29,6 +29,13 @@ def meta(name, content):
         (f"<title>{TITLE} | Example Times</title>", '<h1><a href="/">Example Times</a></h1>'),
         (meta("og:title", f"{TITLE} - Coast news"), f"<h1>{TITLE}</h1>"),
         (meta("og:title", TITLE), f"<h1><span>Harbour</span><span>{TITLE}</span></h1>"),
+        (
+            meta("og:title", TITLE)
+            + '<script type="application/ld+json">{"@type": "NewsArticle", "headline": "Harbour: '
+            + TITLE
+            + '"}</script>',
+            f"<h1>Harbour: {TITLE}</h1>",
+        ),
         (meta("og:title", "Pier to be…"), f"<h1>{TITLE}</h1>"),
         (meta("og:title", "Example Times"), f"<h1>{TITLE}</h1>"),
         ("", f"<svg><title>Logo</title></svg><h2>{TITLE}</h2>"),
