@@ -1,0 +1,15 @@
+FROM python:3.13-slim
+
+WORKDIR /opt/newsrake
+COPY requirements.lock ./
+RUN pip install --no-cache-dir --require-hashes -r requirements.lock
+COPY pyproject.toml README.md ./
+COPY ingest ingest
+COPY schema schema
+COPY worker worker
+RUN pip install --no-cache-dir --no-deps . && useradd --create-home newsrake
+
+USER newsrake
+WORKDIR /home/newsrake
+ENTRYPOINT ["newsrake"]
+CMD ["run"]
