@@ -70,12 +70,16 @@ def save(db: Connection, results: Sequence[Result]) -> None:
         if (row := listed[result.task.id]).lease == result.task.lease
         and (placement := _place(register, result, texts[row.id], row.article_id))
     ]
+    if len(results) > 1 and any(placement.orphans or placement.evicted for _, placement in placed):
+        # These rare cases change other articles too, which the rest of the batch must see.
+        for result in results:
+            save(db, [result])
+        return
     ids = _allocate(db, [placement.article.id for _, placement in placed])
     writes: dict[int, tuple[Result, dict[str, object]]] = {}
     for result, placement in placed:
         if placement.write:
-            # A later text of this batch may have moved the article.
-            article = register.get(placement.article.id) or placement.article
+            article = placement.article
             columns = _columns(result, article, ids) | {"first_seen_at": listed[result.task.id].first_seen_at}
             if not _unchanged(known.get(article.id), columns):
                 writes[ids[article.id]] = result, columns

@@ -33,7 +33,7 @@ class Newsrake:
     """Keyword arguments are settings, given through the environment."""
 
     def __init__(self, folder, **settings):
-        self.folder, self.started = folder, []
+        self.folder, self.started, self.python_path = folder, [], [ROOT]
         self.settings = {
             "home": folder / "home",
             "allow_network": "127.0.0.0/8",
@@ -45,7 +45,7 @@ class Newsrake:
     def _popen(self, arguments, settings, **streams):
         given = {f"NEWSRAKE_{name.upper()}": str(value) for name, value in (self.settings | settings).items()}
         command = [sys.executable, "-m", "worker", *map(str, arguments)]
-        environment = os.environ | given | {"PYTHONPATH": str(ROOT)}
+        environment = os.environ | given | {"PYTHONPATH": os.pathsep.join(map(str, self.python_path))}
         process = subprocess.Popen(
             command, env=environment, cwd=self.folder, text=True, start_new_session=True, **streams
         )

@@ -48,6 +48,7 @@ class Coordinator:
                 if self._once:
                     if self._once.is_done(engine, self._wake.set):
                         _expire(engine, self._settings)
+                        curator.fold_all(engine)
                         break
                     wait = min(wait, Once.TICK)
                 self._wake.wait(wait)

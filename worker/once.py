@@ -1,4 +1,4 @@
-"""Knowing when `run --once` has finished: every feed polled, and all due work stored and counted."""
+"""Knowing when `run --once` has finished: every feed polled, and all due work stored."""
 
 import time
 from collections.abc import Callable
@@ -37,7 +37,6 @@ class Once:
         if not transact(engine, requeue.redo_provisional) and not transact(
             engine, dispatch.outstanding, self._horizon, 1
         ):
-            curator.fold_all(engine)
             self._bar.close()
             return True
         on_more_work()

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Literal
-from urllib.parse import urlsplit
 
 
 def text(value: object) -> str:
@@ -91,8 +90,12 @@ def listen(value: object) -> tuple[str, int]:
 
 def url(*schemes: str) -> Callable[[object], str]:
     def read(value: object) -> str:
-        if urlsplit(address := text(value)).scheme.partition("+")[0] not in schemes:
+        scheme, found, rest = (address := text(value)).partition("://")
+        if scheme.partition("+")[0] not in schemes or not found:
             raise ValueError(f"must start with {schemes[0]}://")
+        # The drivers would take part of such a password for the host, and quote it in their errors.
+        if re.search(r"%(?![0-9A-Fa-f]{2})|\s|^[^?]*@[^?]*@|^[^/@]*:[^@]*/[^@?]*@", rest):
+            raise ValueError("has a space, %, @ or / that must be percent-encoded, as %20, %25, %40 or %2F")
         return address
 
     return read
