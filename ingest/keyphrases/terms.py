@@ -18,7 +18,7 @@ SHARED_BY = 8
 MIN_GRAM_FREQUENCY = 3
 
 
-def terms(document: Document, marks: Ints, corpus: Corpus | None, options: object = None) -> list[Term]:
+def terms(document: Document, marks: Ints, corpus: Corpus | None) -> list[Term]:
     """Return the best terms, with weights whose squares add up to one."""
     usable = marks <= LEARNT
     starts = (usable.nonzero()[0], *gram_starts(document, usable, marks != NOT_A_WORD))
