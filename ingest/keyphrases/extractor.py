@@ -53,7 +53,7 @@ class Extractor:
         """Load what is otherwise loaded on first use, so that forked workers share it."""
         for code in languages_with_classes():
             standard_stopwords(language(code))
-            bool(language(code).classes)
+            Document(Article("", "", "word", code))
         if self.options.tagger:
             pipeline(self.options.tagger)
         self.analyse(Article("Pier vote", "", "The council votes on the pier.", "en"))

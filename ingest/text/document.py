@@ -13,6 +13,7 @@ from ingest.text.patterns import FULL_STOP, KIND, LINE_END, PARAGRAPH, PUNCTUATI
 
 SECTIONS = ("title", "lead", "body")
 _PARTING = "\n\n"
+_FIRST_NAME = 7
 _GAPS = Memo(classify_gap, 10_000)
 
 
@@ -34,6 +35,8 @@ class Document:
         self.flags: Ints = records["flags"].copy()
         self.classes: Ints = records["classes"].copy()
         """Quarters of the word's uses as noun, adjective, verb and other; all zero when unknown."""
+        self.commonness: Ints = records["commonness"].copy()
+        """A level of `ingest.text.frequencies`."""
         lengths = records["length"].astype(np.int32)
         self.end: Ints = (np.fromiter(map(len, gaps), np.int32, len(gaps)) + lengths).cumsum(dtype=np.int32)
         self.start: Ints = self.end - lengths
@@ -67,7 +70,9 @@ class Document:
         content = ~self.has(flag.STANDARD | flag.NONWORD | flag.CLITIC)
         capitals = np.bincount(sentence, content & self.has(flag.CAPITAL))
         lower = np.bincount(sentence, content & self.has(flag.LOWER))
-        headline = ((lower == 0) & (capitals >= 4))[sentence] | ((lower == 0)[sentence] & (self.section == 0))
+        headline = np.where(
+            self.section == 0, (capitals >= 4 * lower)[sentence], ((lower == 0) & (capitals >= 4))[sentence]
+        )
         shouted = (np.bincount(sentence, self.has(flag.LOWER)) == 0)[sentence]
         telling: Bools = (self.gap < SENTENCE) & ~self.quoted & ~headline & ~shouted
         return telling
@@ -94,9 +99,12 @@ class Document:
         votes = np.bincount(self.types, self.telling * np.where(capital, 1, -1))[self.types]
         known = self.telling | ((votes > 0) & ~self.has(flag.STANDARD))
         # "Nils Haagenrud said", opening a sentence: an otherwise unseen word right before a name belongs to it.
-        opens = (votes == 0) & ~self.has(flag.STANDARD) & (self.classes[:, 2:].sum(axis=1) < 3)
+        # A long word before a name that is whole without it is rather an office: "Statsminister Erna Solberg".
         if not self.language.capitalises_nouns:
-            known[:-1] |= opens[:-1] & (self.telling & capital)[1:] & (self.gap[1:] == SPACE)
+            goes_on = self.telling & capital & (self.gap == SPACE)
+            opens = (votes == 0) & ~self.has(flag.STANDARD) & (self.classes[:, 2] + self.classes[:, 3] < 3)
+            opens[:-2] &= ~(goes_on[2:] & (self.classes[:-2, 0] == 4) & ((self.end - self.start)[:-2] > _FIRST_NAME))
+            known[:-1] |= opens[:-1] & goes_on[1:]
         proper: Bools = capital & known
         return proper
 
@@ -104,10 +112,18 @@ class Document:
     def name_joints(self) -> Bools:
         """For each position, and for the end, whether it lies inside a name: between "New" and "York"."""
         joints = np.zeros(len(self) + 1, bool)
-        if not self.language.capitalises_nouns:
-            name = self.proper & ~self.has(flag.CLITIC | flag.SEED | flag.NOMINAL)
-            role = self.has(flag.ROLE)
-            joints[1:-1] = name[1:] & name[:-1] & (self.gap[1:] == SPACE) & (role[1:] | ~role[:-1])
+        if self.language.capitalises_nouns:
+            return joints
+        # "Smith Tuesday", "London I" and "The Times" have a capital that is no part of the name; "Theresa May" has not.
+        pronoun = self.flags & (flag.VERBAL | flag.ABBREVIATION) == flag.VERBAL | flag.ABBREVIATION
+        name = self.proper & ~pronoun & (~self.has(flag.CLITIC | flag.SEED | flag.NOMINAL) | self.has(flag.NAME))
+        name[:-1] &= ~(self.has(flag.NAME)[:-1] & self.has(flag.NONWORD)[1:])
+        role, joined = self.has(flag.ROLE), self.gap == SPACE
+        joints[1:-1] = name[1:] & name[:-1] & joined[1:] & (role[1:] | ~role[:-1])
+        link = self.flags & (flag.LINK | flag.TIE | flag.CLITIC)
+        bridge = (name & self.has(flag.BODY))[:-2] & (((link == flag.LINK) | (link == flag.TIE)) & joined)[1:-1]
+        at = (bridge & (name & joined)[2:]).nonzero()[0]
+        joints[at + 1] = joints[at + 2] = True
         return joints
 
     @property
@@ -131,11 +147,10 @@ class Document:
 
     def written(self, first: int, last: int) -> str:
         """Return the words from `first` up to but not including `last` as they stand, on one line."""
-        return " ".join(self.text[self.start[first] : self.end[last - 1]].split())
+        return " ".join(self.text[self.start.item(first) : self.end.item(last - 1)].split())
 
     def folded(self, first: int, last: int) -> list[str]:
-        spans = zip(self.start[first:last].tolist(), self.end[first:last].tolist(), strict=True)
-        return [self.language.fold(self.text[start:end]) for start, end in spans]
+        return [self.language.fold(self.text[self.start.item(at) : self.end.item(at)]) for at in range(first, last)]
 
     def key(self, first: int, last: int, stem: bool = True) -> str:
         words = self.folded(first, last)

@@ -7,6 +7,7 @@ import numpy as np
 import Stemmer
 
 from ingest.text.arrays import digest
+from ingest.text.frequencies import Frequencies
 from ingest.text.memo import Memo
 from ingest.text.patterns import UNSPACED, word_pattern
 from ingest.text.word_classes import UNKNOWN, WordClasses
@@ -16,24 +17,22 @@ MAX_WORD_LENGTH = 48
 CACHED_WORDS = 60_000
 
 # A word's flags.
-NONWORD = 1  # A number, an address, an overlong string or a stretch of unspaced script.
-CAPITAL = 2
-UPPER = 4  # Two letters or more, all capitals.
-LOWER = 8
-STANDARD = 16  # In the standard or the seed list.
-CLITIC = 32  # l', 's, isn't
-ABBREVIATION = 64  # An initial or a title, whose full stop ends no sentence.
-DIGIT = 128
-LINK = 256
-NOMINAL = 512
-VERBAL = 1024
-SEED = 2048
-UNSEGMENTED = 4096
-HYPHEN = 8192
-ROLE = 16384
-TIE = 32768
+NONWORD = 1 << 0  # A number, an address, an overlong string or a stretch of unspaced script.
+UNSEGMENTED = 1 << 1
+CAPITAL = 1 << 2
+UPPER = 1 << 3  # Two letters or more, all capitals.
+LOWER = 1 << 4
+DIGIT = 1 << 5
+HYPHEN = 1 << 6
+CLITIC = 1 << 7  # l', 's, isn't
+ABBREVIATION = 1 << 8  # An initial or a title, whose full stop ends no sentence.
+STANDARD = 1 << 9  # In the standard or the seed list.
+# These follow the lists of data/lists.toml.
+SEED, LINK, TIE, NOMINAL, VERBAL, ROLE, BODY, NAME = (1 << bit for bit in range(10, 18))
 
-RECORD = np.dtype([("word", "<i8"), ("stem", "<i8"), ("flags", "<u2"), ("classes", "u1", 4), ("length", "<u4")])
+RECORD = np.dtype(
+    [("word", "<i8"), ("stem", "<i8"), ("flags", "<u4"), ("classes", "u1", 4), ("length", "<u4"), ("commonness", "u1")]
+)
 
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "‐": "-", "‑": "-", "\u00ad": None, "\u200d": None, "İ": "i"})
 _STEMMERS = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
@@ -41,6 +40,8 @@ _LISTS = {
     "seed": SEED | STANDARD,
     "titles": ABBREVIATION,
     "roles": ROLE,
+    "bodies": BODY,
+    "names": NAME,
     "links": LINK,
     "ties": TIE,
     "nominal": NOMINAL,
@@ -78,6 +79,10 @@ class Language:
     def classes(self) -> WordClasses:
         return WordClasses(self.code)
 
+    @cached_property
+    def frequencies(self) -> Frequencies:
+        return Frequencies(self.code)
+
     def fold(self, word: str) -> str:
         """Return the form that lists and counts use: lower case, composed, with plain apostrophes and hyphens."""
         if not word.isascii():
@@ -104,9 +109,10 @@ class Language:
             (
                 hashed,
                 hashed if stem == word else digest(stem),
-                flags.to_bytes(2, "little"),
+                flags.to_bytes(4, "little"),
                 UNKNOWN if flags & NONWORD else self.classes.quarters(word),
                 len(written).to_bytes(4, "little"),
+                self.frequencies.level(word).to_bytes(),
             )
         )
 

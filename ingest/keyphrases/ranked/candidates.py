@@ -100,7 +100,7 @@ def propose(document: Document, marks: Ints, options: KeyphraseOptions) -> Candi
     if options.stoplist is None:
         # "Will Smith" and "First Minister" keep their stopwords.
         joints = document.name_joints
-        word |= (marks == FIXED) & document.has(flag.STANDARD) & (joints[1:] | joints[:-1])
+        word |= (marks == FIXED) & document.has(flag.STANDARD) & proper & (joints[1:] | joints[:-1])
     if not options.proper_nouns:
         word &= ~proper
     inner = word

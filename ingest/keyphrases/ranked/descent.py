@@ -7,13 +7,13 @@ import numpy as np
 
 from ingest.text.arrays import Floats
 
-HIDDEN = (32, 16)
+HIDDEN = (48, 16)
 BATCH = 256
 EPOCHS = 6
 MIN_STEPS = 600
 RATE = 3e-3
 WARM_UP = 100
-DECAY = 1.0
+DECAY = 0.4
 DROPOUT = 0.1
 
 

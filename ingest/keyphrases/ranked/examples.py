@@ -18,10 +18,12 @@ from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.tally import tally
 from ingest.text.arrays import Bools
 from ingest.text.document import Document
+from ingest.text.frequencies import NO_LIST
 
 VIEWS = 3
 SMALL_CORPUS = (5, 60)
 WITHOUT_CLASSES = 0.25
+WITHOUT_FREQUENCIES = 0.06
 MAX_LEAD = 400
 NO_MATCH = "no gold keyphrase occurs in its article as a candidate, so there is nothing to learn from"
 
@@ -63,7 +65,7 @@ def plain_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Iter
 def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Iterator[Example]:
     """Yield each article `VIEWS` times: with the whole corpus, a small one and none.
 
-    The last two also vary what the sets hold constant: whether there is a lead, and a word bank.
+    The last two also vary what the sets hold constant: whether there is a lead, a word bank and a frequency list.
     """
     yield from plain_examples(items, options)
     chance, stoplists = random.Random(0), Stoplists(options.stoplist)
@@ -74,8 +76,10 @@ def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Ite
         for corpus in (corpus_of(batch), None):
             for article, keyphrases in batch:
                 document = Document(_with_lead(article) if chance.random() < 0.7 else article)
-                if chance.random() < WITHOUT_CLASSES:
+                if (luck := chance.random()) < WITHOUT_CLASSES:
                     document.classes = np.zeros_like(document.classes)
+                if luck < WITHOUT_FREQUENCIES:
+                    document.commonness = np.full_like(document.commonness, NO_LIST)
                 yield _example(document, keyphrases, corpus, options, stoplists)
 
 

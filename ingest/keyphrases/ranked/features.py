@@ -16,6 +16,7 @@ from ingest.keyphrases.ranked.reading import Reading
 from ingest.stoplist.statistics import StemCounts
 from ingest.text import language as flag
 from ingest.text.arrays import Floats, Ints
+from ingest.text.frequencies import LEVELS_A_DECADE, NO_LIST
 from ingest.text.patterns import SENTENCE, SPACE
 from ingest.text.stopwords import FIXED, LEARNT, NOT_A_WORD
 
@@ -48,12 +49,13 @@ def _words(reading: Reading, scores: WordScores) -> Columns:
     first = np.empty(size, np.int32)
     first[types[::-1]] = np.arange(size - 1, -1, -1)
     first = first[types]
-    before = np.zeros(size, np.uint16)
+    before = np.zeros_like(document.flags)
     before[1:] = document.flags[:-1] * (document.gap[1:] == SPACE)
     corpus = statistics.stems(document.stem) if statistics else StemCounts(*np.zeros((9, size), np.float32))
     rare = rarity(corpus.df, statistics.articles if statistics else 0)
     uses = corpus.occurrences + 3
     noun, adjective, verb, other = document.classes.T
+    common = np.where(document.commonness != NO_LIST, document.commonness / np.float32(LEVELS_A_DECADE), np.float32(1))
     return {
         "occurrences (log)": log_count,
         "rarity in the corpus": rare,
@@ -62,6 +64,8 @@ def _words(reading: Reading, scores: WordScores) -> Columns:
         "first position (log)": np.log1p(first, dtype=np.float32),
         "in the title": document.section[first] == 0,
         "occurrences times rarity": rare * (log_count + 0.5),
+        "commonness in the language (log)": common,
+        "occurrences times rarity in the language": (4 - common) * (log_count + 0.5),
         "repeated within other articles": (corpus.repeated_df + 0.6) / (corpus.df + 3),
         "after an article or preposition, in the corpus": (corpus.after_nominal + 1.2) / uses,
         "after a pronoun or auxiliary, in the corpus": (corpus.after_verbal + 0.3) / uses,

@@ -51,10 +51,10 @@ def reweighted(chosen: Floats, fitted: Floats) -> Shift:
 
 
 def inherited(odds: Floats, short: Ints, full: Ints) -> Shift:
-    """A full name ranks at least as high as its short form would have."""
+    """A phrase ranks at least as high as the word that it stands in for, such as a surname."""
     effect = np.zeros(len(odds))
-    effect[full] = np.maximum(odds[short] - odds[full], 0)
-    return Shift("phrase: also mentioned by its last word", effect > 0, effect)
+    np.maximum.at(effect, full, odds[short] - odds[full])
+    return Shift("phrase: stands in for one of its words", effect > 0, effect)
 
 
 def cluster(reading: Reading, candidates: Candidates, odds: Floats, pool: Ints) -> tuple[Shift, Ints]:

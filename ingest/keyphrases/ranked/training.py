@@ -87,7 +87,7 @@ def fit(tables: Sequence[Table], tick: Callable[[], object] = int) -> dict[str, 
     tastes = {}
     for code in sorted({table.language for table in tables}):
         tastes[code] = np.average(by_set, axis=0, weights=[table.say * (table.language == code) for table in tables])
-    tastes[OTHER_LANGUAGES] = np.average(by_set, axis=0, weights=[table.say for table in tables])
+    tastes[OTHER_LANGUAGES] = np.mean(list(tastes.values()), axis=0)
     return {
         "kind": Network.kind,
         "weights": [_rounded(matrix.T) for matrix in (first, *matrices[1:])],

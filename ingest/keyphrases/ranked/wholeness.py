@@ -44,3 +44,20 @@ def short_forms(document: Document, candidates: Candidates, stem: bool) -> tuple
     short = candidates.key.searchsorted(keys) % len(candidates)
     found = candidates.key[short] == keys
     return short[found], candidates.bounds.searchsorted(at[found], side="right") - 1
+
+
+def bound_words(document: Document, candidates: Candidates) -> tuple[Ints, Ints]:
+    """Return the words that recur only within one phrase ("cost" in "cost of living"), and those phrases."""
+    repeated = candidates.count > 1
+    word_at = np.full(len(document), -1)
+    words = (repeated & (candidates.length == 1)).nonzero()[0]
+    word_at[candidates.first[words]] = words
+    # Where several phrases qualify, the shortest comes last and so has the last word.
+    phrases = (repeated & (candidates.length > 1)).nonzero()[0]
+    phrases = phrases[(-candidates.length[phrases]).argsort(kind="stable")].repeat(2)
+    edges = candidates.first[phrases]
+    edges[1::2] += candidates.length[phrases[1::2]] - 1
+    words = word_at[edges]
+    bound = (words >= 0) & (candidates.count[words] == candidates.count[phrases]) & ~document.proper[edges]
+    pairs = dict(zip(words[bound].tolist(), phrases[bound].tolist(), strict=True))
+    return np.array(list(pairs), np.intp), np.array(list(pairs.values()), np.intp)
