@@ -29,7 +29,9 @@ def run_under_fire(newsrake, feeds, articles, kills, seed, seconds=120):
         if victim == "service":
             service.wait()
             service = newsrake.start("run")
+    since = time.monotonic()
     eventually(lambda: newsrake.count("urls where state = 'stored'") == articles, seconds)
+    stalls.append(time.monotonic() - since)
     service.terminate()
     service.wait()
     newsrake("db", "url")

@@ -74,7 +74,7 @@ def live(title: str, parent: int, work: Callable[[], object]) -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the supervisor passes it on.
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=follow, args=(parent,), daemon=True).start()
+    threading.Thread(target=_follow, args=(parent,), daemon=True).start()
     signal.pthread_sigmask(signal.SIG_SETMASK, set())
     try:
         work()
@@ -84,7 +84,7 @@ def live(title: str, parent: int, work: Callable[[], object]) -> NoReturn:
     os._exit(0)
 
 
-def follow(parent: int) -> None:
+def _follow(parent: int) -> None:
     """Stop when the supervisor is gone, however it went."""
     while os.getppid() == parent:
         time.sleep(1)

@@ -40,14 +40,17 @@ class Pipeline:
         self._settings, self._extractor = settings, extractor
         self.corpora, self.version = Corpora(engine), extractor_version(extractor)
 
-    def process(self, task: Task, material: Material, external_id: str | int | None = None) -> Outcome:
-        """Turn a page, an article, or the error that came instead, into the task's outcome."""
+    def process(self, task: Task, material: Material, split: Article | None = None) -> Outcome:
+        """Turn a page, an article, or the error that came instead, into the task's outcome.
+
+        A caller that has split the page already passes the result too.
+        """
         try:
             if isinstance(material, Exception):
                 raise material
             if isinstance(material, Article):
                 return self._analyse(task, material, task.url)
-            article = replace(splitting.split(material, task.entry), id=external_id)
+            article = split or splitting.split(material, task.entry)
             return self._analyse(task, article, _address(material.url, task.url), self._pack(task, material))
         except UNAVAILABLE:
             raise

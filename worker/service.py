@@ -1,6 +1,5 @@
 """Putting the service together from its processes."""
 
-import os
 import socket
 from functools import partial
 from uuid import uuid4
@@ -8,6 +7,7 @@ from uuid import uuid4
 from worker import jobs, logs, pipeline, queues
 from worker.child import Place
 from worker.coordinator import Coordinator
+from worker.extraction.cores import usable_cores
 from worker.once import Once
 from worker.servers.shared import Servers
 from worker.settings import Settings
@@ -16,8 +16,7 @@ from worker.watchdog import BlackBox
 
 
 def worker_count(settings: Settings) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, 16) if settings.workers is None else settings.workers
+    return min(usable_cores(), 16) if settings.workers is None else settings.workers
 
 
 def serve(

@@ -59,6 +59,11 @@ class _Answer(NamedTuple):
     body: bytes
 
 
+class _KeptRobots(NamedTuple):
+    expires: float
+    task: asyncio.Task[Robots]
+
+
 @dataclass
 class _Journey:
     """What lasts from one redirect to the next. Some sites let a reader in only with a cookie that they just set."""
@@ -72,14 +77,14 @@ class Client:
     def __init__(self, limits: Limits, hosts: Hosts) -> None:
         self._limits, self._hosts = limits, hosts
         self._transport = Transport(Guard(limits.allowed), limits.user_agent)
-        self._robots: dict[str, tuple[float, asyncio.Task[Robots]]] = {}
+        self._robots: dict[str, _KeptRobots] = {}
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        for _, task in self._robots.values():
-            task.cancel()
+        for kept in self._robots.values():
+            kept.task.cancel()
         await self._transport.close()
 
     async def fetch(self, url: str) -> Page:
@@ -142,13 +147,13 @@ class Client:
                 await self._hosts.leave(host, visit)
 
     async def _robots_of(self, origin: str) -> Robots:
-        expires, task = self._robots.pop(origin) if origin in self._robots else (0.0, None)
-        if task is None or expires < time.monotonic() or (task.done() and task.exception()):
-            expires, task = time.monotonic() + ROBOTS_CACHE_SECONDS, asyncio.create_task(self._load_robots(origin))
-        self._robots[origin] = expires, task
+        kept = self._robots.pop(origin, None)
+        if kept is None or kept.expires < time.monotonic() or (kept.task.done() and kept.task.exception()):
+            kept = _KeptRobots(time.monotonic() + ROBOTS_CACHE_SECONDS, asyncio.create_task(self._load_robots(origin)))
+        self._robots[origin] = kept
         if len(self._robots) > ROBOTS_CACHE_SITES:
             del self._robots[next(iter(self._robots))]
-        return await asyncio.shield(task)
+        return await asyncio.shield(kept.task)
 
     async def _load_robots(self, origin: str) -> Robots:
         if (text := await self._hosts.robots(origin)) is not None:

@@ -4,7 +4,8 @@ from tests.publisher import answer, page, story
 
 CONSENT = """<html><head><title>Before you continue</title></head><body><h1>Before you continue</h1>
 <p>We and our partners use cookies to personalise content and ads. You can accept all cookies, reject them, or manage
-your consent choices. See our privacy policy and cookie policy.</p><button>Accept all</button><button>Reject all</button>
+your consent choices. See our privacy policy and cookie policy.</p>
+<button>Accept all</button><button>Reject all</button>
 </body></html>"""
 
 

@@ -28,7 +28,7 @@ def test_help_has_an_example(path):
 
 
 def test_help_imports_no_heavy_library():
-    script = "import sys; from worker.cli.main import newsrake; newsrake(['--help'], standalone_mode=False); print(*sys.modules)"
+    script = "import sys, worker.cli.main as m; m.newsrake(['--help'], standalone_mode=False); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "click" in loaded
     assert not {"numpy", "sqlalchemy", "aiohttp", "lxml", "spacy", "redis"} & set(loaded)

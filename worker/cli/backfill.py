@@ -1,6 +1,7 @@
 """`newsrake import`."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -27,8 +28,9 @@ def command(files: tuple[Path, ...], as_json: bool, **flags: object) -> None:
     """
     from ingest.sources.read import read_sources
     from worker import logs
-    from worker.backfill import Backfill, Fate
+    from worker.backfill import Backfill
     from worker.cli.run import run_once
+    from worker.importer import Fate
 
     def report(fate: Fate) -> None:
         bar.update()
@@ -44,7 +46,7 @@ def command(files: tuple[Path, ...], as_json: bool, **flags: object) -> None:
         summary = {kind: totals[kind] for kind in ("stored", "known", "skipped", "failed")} | {"waiting": 0}
         if totals["listed"] or totals["relisted"]:
             with servers(settings, needs_redis=True) as both:
-                fetched = run_once(settings, both, polling=False)
+                fetched = run_once(replace(settings, log_level="warning", listen=None), both, polling=False)
             summary = {kind: count + fetched.get(kind, totals["relisted"]) for kind, count in summary.items()}
     if as_json:
         print_json([summary])

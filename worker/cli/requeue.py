@@ -14,14 +14,14 @@ from worker.cli.output import json_option, print_json, progress, remark
 UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
-def moment_of(text: str) -> datetime:
+def moment_of(text: str, flag: str = "--since") -> datetime:
     from ingest.dates import parse_time
 
     if span := re.fullmatch(r"(\d{1,4}(?:\.\d+)?) ?(m|min|minutes?|h|hours?|d|days?|w|weeks?)", text.strip().lower()):
         return datetime.now(UTC) - timedelta(**{UNITS[span[2][0]]: float(span[1])})
     if moment := parse_time(text):
         return moment
-    raise UsageError(f"--since must be a time such as 2026-03-01T08:00Z, or an age such as 36h or 7d, not {text!r}")
+    raise UsageError(f"{flag} must be a time such as 2026-03-01T08:00Z, or an age such as 36h or 7d, not {text!r}")
 
 
 @click.command("requeue")
