@@ -75,6 +75,9 @@ def by_paradigm(code: str, classify: Callable[[str, set[str]], str]) -> Entries:
     for lemma, words in forms.items():
         letter = classify(lemma, words)
         yield from ((word, letter) for word in (lemma, *words))
+        # The table gives each form one lemma, so a plural that is also a verb's form would lose its noun.
+        if classify is romance and letter in "NA":
+            yield lemma + ("s" if lemma[-1] in "aeiou" else "es"), letter
 
 
 def romance(lemma: str, forms: set[str]) -> str:

@@ -34,8 +34,9 @@ class WordScores:
         inside = np.arange(lengths.sum()) + (runs.last - lengths.cumsum()).repeat(lengths)
         self.run_length[inside] = lengths.repeat(lengths)
         counted = self.run_length > 0
-        self.frequency: Floats = np.bincount(ids, counted)[ids] * counted
-        self.degree: Floats = np.bincount(ids, self.run_length * np.array(weights)[document.section])[ids] * counted
+        self.frequency: Floats = np.multiply(np.bincount(ids, counted)[ids], counted, dtype=float)
+        shares = self.run_length * np.array(weights)[document.section]
+        self.degree: Floats = np.multiply(np.bincount(ids, shares)[ids], counted, dtype=float)
         self.ratio: Floats = self.degree / np.maximum(self.frequency, 1)
 
     def by(self, word_score: str) -> Floats:

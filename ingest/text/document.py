@@ -56,6 +56,12 @@ class Document:
         """Say which words have any of these flags from `ingest.text.language`."""
         return self.flags & flags > 0
 
+    def follows(self, chosen: Bools) -> Bools:
+        """Say which words come right after a chosen one, with no punctuation between."""
+        after: Bools = self.gap == SPACE
+        after[1:] &= chosen[:-1]
+        return after
+
     def _settle_gaps(self, marks: Ints) -> Ints:
         gap = marks & KIND
         lower = self.has(flag.LOWER)
@@ -80,7 +86,8 @@ class Document:
     @property
     def sentence(self) -> Ints:
         """The number of each word's sentence, from 0."""
-        return (self.gap >= SENTENCE).cumsum() - 1
+        sentence: Ints = (self.gap >= SENTENCE).cumsum() - 1
+        return sentence
 
     @cached_property
     def types(self) -> Ints:
@@ -98,11 +105,17 @@ class Document:
         capital = self.has(flag.CAPITAL)
         votes = np.bincount(self.types, self.telling * np.where(capital, 1, -1))[self.types]
         known = self.telling | ((votes > 0) & ~self.has(flag.STANDARD))
-        # "Nils Haagenrud said", opening a sentence: an otherwise unseen word right before a name belongs to it.
-        # A long word before a name that is whole without it is rather an office: "Statsminister Erna Solberg".
-        if not self.language.capitalises_nouns:
+        if self.language.capitalises_nouns:
+            # Every noun has a capital, so only syntax tells: a name takes no article and no adjective.
+            attribute = self.has(flag.NOMINAL) | (
+                self.has(flag.LOWER) & ~self.has(flag.STANDARD) & (self.classes[:, 1] > 1)
+            )
+            known &= np.bincount(self.types, self.follows(attribute))[self.types] == 0
+        else:
+            # "Nils Haagenrud said", opening a sentence: an otherwise unseen word right before a name belongs to it.
             goes_on = self.telling & capital & (self.gap == SPACE)
             opens = (votes == 0) & ~self.has(flag.STANDARD) & (self.classes[:, 2] + self.classes[:, 3] < 3)
+            # But a long noun before a name that is whole without it is an office: "Statsminister Erna Solberg".
             opens[:-2] &= ~(goes_on[2:] & (self.classes[:-2, 0] == 4) & ((self.end - self.start)[:-2] > _FIRST_NAME))
             known[:-1] |= opens[:-1] & goes_on[1:]
         proper: Bools = capital & known
@@ -112,8 +125,6 @@ class Document:
     def name_joints(self) -> Bools:
         """For each position, and for the end, whether it lies inside a name: between "New" and "York"."""
         joints = np.zeros(len(self) + 1, bool)
-        if self.language.capitalises_nouns:
-            return joints
         # "Smith Tuesday", "London I" and "The Times" have a capital that is no part of the name; "Theresa May" has not.
         pronoun = self.flags & (flag.VERBAL | flag.ABBREVIATION) == flag.VERBAL | flag.ABBREVIATION
         name = self.proper & ~pronoun & (~self.has(flag.CLITIC | flag.SEED | flag.NOMINAL) | self.has(flag.NAME))

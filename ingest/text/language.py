@@ -15,6 +15,8 @@ from ingest.text.wordlists import own_words, spacy_stop_words
 
 MAX_WORD_LENGTH = 48
 CACHED_WORDS = 60_000
+HEAD_FIRST = ("fr", "es", "pt", "it", "ca", "ro", "gl")
+"""The Romance languages, in which a noun comes before its modifiers: "zone euro"."""
 
 # A word's flags.
 NONWORD = 1 << 0  # A number, an address, an overlong string or a stretch of unspaced script.
@@ -55,8 +57,7 @@ class Language:
     def __init__(self, code: str) -> None:
         self.code = code
         self.capitalises_nouns = code in ("de", "lb")
-        self.head_first = code in ("fr", "es", "pt", "it", "ca", "ro", "gl")
-        """A noun comes before its modifiers, as in "zone euro"."""
+        self.head_first = code in HEAD_FIRST
         self._dotless_i = code in ("tr", "az")
         self.pattern = word_pattern(code)
         self.standard = frozenset(map(self.fold, spacy_stop_words(code) | own_words(code, "stop")))
@@ -110,11 +111,20 @@ class Language:
                 hashed,
                 hashed if stem == word else digest(stem),
                 flags.to_bytes(4, "little"),
-                UNKNOWN if flags & NONWORD else self.classes.quarters(word),
+                self._quarters(word, flags),
                 len(written).to_bytes(4, "little"),
                 self.frequencies.level(word).to_bytes(),
             )
         )
+
+    def _quarters(self, word: str, flags: int) -> bytes:
+        if flags & NONWORD:
+            return UNKNOWN
+        found = self.classes.quarters(word)
+        if self.capitalises_nouns and flags & LOWER and found[0]:
+            _, adjective, verb, other = found
+            return bytes((0, 4 - verb - other, verb, other) if adjective or not verb else (0, 0, 4 - other, other))
+        return found
 
     def _shape(self, word: str) -> int:
         letters = sum(map(str.isalpha, word))

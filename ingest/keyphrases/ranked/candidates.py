@@ -1,5 +1,7 @@
 """The phrases that the model chooses among: RAKE's runs, their parts, and runs joined by a word such as "of"."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ingest.keyphrases.options import KeyphraseOptions
@@ -58,6 +60,17 @@ class Candidates:
         found: Bools = np.logical_or.reduceat(values, self.bounds[:-1])
         return found
 
+    @cached_property
+    def bonds(self) -> Floats:
+        """For each position up to the last phrase's end, how often the commonest phrase across it occurs (log)."""
+        bonds = np.zeros(int((self.starts + self.lengths).max()) + 1, np.float32)
+        counts = self.count.repeat(self.count)
+        at = ((counts > 1) & (self.lengths > 1)).nonzero()[0]
+        strength, starts, lengths = np.log(counts[at], dtype=np.float32), self.starts[at], self.lengths[at]
+        for inside in range(1, int(lengths.max(initial=1))):
+            np.maximum.at(bonds, starts + np.minimum(inside, lengths - 1), strength)
+        return bonds
+
     def corpus_counts(self, statistics: Statistics | None) -> GramCounts:
         """Return how many articles hold each phrase, and how many repeat it. Phrases of four words are not counted."""
         if statistics is None:
@@ -110,8 +123,9 @@ def propose(document: Document, marks: Ints, options: KeyphraseOptions) -> Candi
         tie[1:-1] &= link[:-2] | (proper[:-2] & proper[2:])
         inner = word | link | tie
     # A phrase ends neither in an initial nor in a verb or adverb, unless the text uses that as a noun ("the killing").
-    after_nominal = document.has(flag.NOMINAL)[:-1] & (document.gap[1:] == SPACE)
-    nominal = np.bincount(document.forms[1:], after_nominal, len(document))[document.forms] > 0
+    nominal = np.bincount(document.forms, document.follows(document.has(flag.NOMINAL)))[document.forms] > 0
     verbal = (document.classes[:, 2] + document.classes[:, 3] == 4) & ~nominal
+    if document.language.capitalises_nouns:
+        verbal = document.has(flag.LOWER)
     closes = word & ~np.where(proper, document.has(flag.ABBREVIATION), verbal)
     return spans(document, closes, word, inner, closes, options.max_words, options.stem)

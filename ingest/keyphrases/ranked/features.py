@@ -49,8 +49,7 @@ def _words(reading: Reading, scores: WordScores) -> Columns:
     first = np.empty(size, np.int32)
     first[types[::-1]] = np.arange(size - 1, -1, -1)
     first = first[types]
-    before = np.zeros_like(document.flags)
-    before[1:] = document.flags[:-1] * (document.gap[1:] == SPACE)
+    nominal, verbal = (document.follows(document.has(cue)) for cue in (flag.NOMINAL, flag.VERBAL))
     corpus = statistics.stems(document.stem) if statistics else StemCounts(*np.zeros((9, size), np.float32))
     rare = rarity(corpus.df, statistics.articles if statistics else 0)
     uses = corpus.occurrences + 3
@@ -72,8 +71,8 @@ def _words(reading: Reading, scores: WordScores) -> Columns:
         "before a stopword, in the corpus": (corpus.before_stop + 1.8) / uses,
         "after a stopword, in the corpus": (corpus.after_stop + 1.8) / uses,
         "capitalised, in the corpus": (corpus.capitalised + 0.2) / (corpus.telling + 1),
-        "after an article or preposition": np.bincount(types, before & flag.NOMINAL > 0)[types] / (count + 1),
-        "after a pronoun or auxiliary": np.bincount(types, before & flag.VERBAL > 0)[types] / (count + 1),
+        "after an article or preposition": np.bincount(types, nominal)[types] / (count + 1),
+        "after a pronoun or auxiliary": np.bincount(types, verbal)[types] / (count + 1),
         "noun": noun,
         "adjective": adjective,
         "verb": verb,
@@ -131,12 +130,14 @@ def _settings(reading: Reading, candidates: Candidates) -> tuple[Floats, list[tu
     left = near.take(starts - 1, axis=1) * left_joined
     right = near.take(ends, axis=1, mode="clip") * right_joined
     whole = (left[0] | right[0]) == 0
-    joints = document.name_joints
+    joints, bonds = document.name_joints, candidates.bonds
     own = {
         "after punctuation": ~left_joined,
         "before punctuation": ~right_joined,
         "fills its run": whole,
         "inside a longer, repeated phrase": _nesting(candidates, size),
+        "starts within a repeated phrase": bonds[starts],
+        "ends within a repeated phrase": bonds[ends],
         "cuts a name": joints[starts] | joints[ends],
         "in quotation marks": document.quoted[starts] & document.quoted.take(ends, mode="clip"),
         "opens a sentence": document.gap[starts] >= SENTENCE,

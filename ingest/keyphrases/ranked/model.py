@@ -19,6 +19,7 @@ from ingest.keyphrases.ranked.network import Network
 from ingest.keyphrases.ranked.reading import FITTED_WEIGHTS, Reading
 from ingest.text.arrays import Floats
 from ingest.text.document import Document
+from ingest.text.language import Language
 
 SHIPPED = Path(__file__).with_name("model.json")
 FORMAT = "newsrake-model-1"
@@ -27,6 +28,10 @@ MAX_BYTES = 64 * 2**20
 
 class Model(Protocol):
     kind: str
+
+    def knows(self, language: Language) -> bool:
+        """Say whether the model has learnt how this language builds its phrases."""
+        ...
 
     def propose(self, reading: Reading) -> Candidates: ...
 

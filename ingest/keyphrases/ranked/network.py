@@ -10,6 +10,7 @@ from ingest.keyphrases.ranked.candidates import Candidates, propose
 from ingest.keyphrases.ranked.features import Features, describe
 from ingest.keyphrases.ranked.reading import Reading
 from ingest.text.arrays import Floats
+from ingest.text.language import HEAD_FIRST, Language
 
 OTHER_LANGUAGES = "*"
 
@@ -24,6 +25,13 @@ class Network:
         self._biases = [np.array(bias, np.float32)[:, None] for bias in data["biases"]]
         self._tastes = {code: np.array(bias, np.float32)[:, None] for code, bias in data["tastes"].items()}
 
+    def knows(self, language: Language) -> bool:
+        return self._taste(language.code) is not self._tastes[OTHER_LANGUAGES]
+
+    def _taste(self, code: str) -> Floats:
+        kin = next((other for other in self._tastes if other in HEAD_FIRST and code in HEAD_FIRST), OTHER_LANGUAGES)
+        return self._tastes[code if code in self._tastes else kin]
+
     @staticmethod
     def propose(reading: Reading) -> Candidates:
         return propose(reading.document, reading.marks, reading.options)
@@ -33,8 +41,8 @@ class Network:
         return describe(reading, candidates, scores)
 
     def log_odds(self, values: Floats, language: str) -> Floats:
-        units = self._weights[0] @ values
-        units += self._tastes.get(language, self._tastes[OTHER_LANGUAGES])
+        units: Floats = self._weights[0] @ values
+        units += self._taste(language)
         for weights, bias in zip(self._weights[1:], self._biases, strict=True):
             units = weights @ np.maximum(units, 0, out=units) + bias
         odds: Floats = units[0]

@@ -13,6 +13,7 @@ from ingest.keyphrases.ranked.reading import Reading
 from ingest.keyphrases.tagger import ADJECTIVE, NOUN, VERB, Tags
 from ingest.text.arrays import Bools, Floats
 from ingest.text.document import Document
+from ingest.text.language import Language
 from ingest.text.stopwords import CONTENT
 
 LONGEST = 3
@@ -35,6 +36,9 @@ def spread_patterns(values: Floats) -> Floats:
 
 class Pal(ABC):
     kind: str
+
+    def knows(self, language: Language) -> bool:
+        return True
 
     @staticmethod
     def propose(reading: Reading) -> Candidates:
@@ -96,7 +100,8 @@ class Tree(Pal):
         while (inner := self._left[node] >= 0).any():
             low = values[self._feature[node], columns] <= self._threshold[node]
             node = np.where(inner, np.where(low, self._left[node], self._right[node]), node)
-        return self._odds[node]
+        odds: Floats = self._odds[node]
+        return odds
 
 
 class Neighbours(Pal):

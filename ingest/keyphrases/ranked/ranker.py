@@ -40,7 +40,9 @@ class Ranking:
         self._shifts: list[shifts.Shift] = []
 
         nouns = shifts.has_noun(reading, candidates)
-        self._shift(shifts.stray(candidates, nouns))
+        self._shift(shifts.stray(reading, candidates, nouns))
+        if not model.knows(document.language):
+            self._shift(shifts.unvouched(reading, candidates))
         if statistics:
             self._shift(shifts.subject(reading, candidates))
         if self._scores is not fitted or options.word_score != "degree":

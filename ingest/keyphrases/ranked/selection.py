@@ -33,6 +33,9 @@ class Selection:
             return
         if self._stem:
             written = self._document.written(starts[0], starts[0] + length)
+            if length > 1 and self._document.name_joints[starts[0] + 1]:
+                # Stemmers miss the case endings of names, which every word of one may take.
+                written = "".join(word[:SHARED_LETTERS] if word.isalpha() else word for word in written.split())
             spelling = self._document.language.fold(written).translate(_LOOSE)
             alike = self._spellings[spelling[:SHARED_LETTERS]]
             if alike and any(_variants(spelling, other) for other in alike):

@@ -7,11 +7,12 @@ import numpy as np
 
 from ingest.keyphrases.ranked.candidates import Candidates
 from ingest.keyphrases.ranked.reading import Reading
-from ingest.keyphrases.tagger import Tags
+from ingest.keyphrases.tagger import ADJECTIVE, Tags
 from ingest.text.arrays import Bools, Floats, Ints
 from ingest.text.stopwords import CONTENT
 
 NOUNLESS_PENALTY = 1.0
+LOOSE_PENALTY = 1.2
 SUBJECT_BONUS = 1.4
 SUBJECT_ARTICLES = (8, 40)
 """The bonus sets in, and is full, when so many articles repeat the phrase."""
@@ -29,10 +30,21 @@ def has_noun(reading: Reading, candidates: Candidates) -> Bools:
     return candidates.sum_words(Tags(document.classes, document.proper).noun.astype(np.float32)) > 0
 
 
-def stray(candidates: Candidates, nouns: Bools) -> Shift:
-    """Annotators now and then pick an adjective, but one that is mentioned once says nothing by itself."""
-    value = ~nouns & (candidates.count == 1)
-    return Shift("phrase: has no noun and occurs once", value, -NOUNLESS_PENALTY * value)
+def stray(reading: Reading, candidates: Candidates, nouns: Bools) -> Shift:
+    """An adjective says little by itself. Romance ones often name a nation, and may stay if the text repeats them."""
+    value = ~nouns & ((candidates.count == 1) | (not reading.document.language.head_first))
+    return Shift("phrase: has no noun", value, -NOUNLESS_PENALTY * value)
+
+
+def unvouched(reading: Reading, candidates: Candidates) -> Shift:
+    """The model learnt from English that a run of words is a phrase. Elsewhere it is as often a piece of a clause.
+
+    So a phrase that occurs once pays for each word before its last that is neither an adjective nor in a name.
+    """
+    document = reading.document
+    loose = ((document.classes[:, ADJECTIVE] < 2) & ~document.name_joints[1:]).astype(np.float32)
+    value = (candidates.sum_words(loose) - loose[candidates.first + candidates.length - 1]) * (candidates.count == 1)
+    return Shift("phrase: words that may not belong together", value, -LOOSE_PENALTY * value)
 
 
 def subject(reading: Reading, candidates: Candidates) -> Shift:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ingest.keyphrases.ranked.candidates import Candidates
+from ingest.keyphrases.tagger import VERB
 from ingest.text import language as flag
 from ingest.text.arrays import Bools, Ints
 from ingest.text.document import Document
@@ -18,13 +19,18 @@ def fragments(document: Document, candidates: Candidates, max_words: int) -> Boo
     piece = (left != right) & np.where(left, too_long[starts], too_long[ends]) & ~listed[starts] & ~listed[ends - 1]
     sound = ~(left | right) | (piece & (candidates.lengths >= min(2, max_words)))
 
-    # "Secretary Malcolm Baldrige" is an office and a name; "support takes stock" is a clause.
+    # "Secretary Malcolm Baldrige" is an office and a name.
     seam = np.zeros(len(document), bool)
     seam[1:] = document.has(flag.ROLE)[:-1] & joints[2:] & ~joints[1:-1]
     seams = seam.cumsum()
-    verbs = ((document.classes[:, 2] == 4) & ~document.proper).cumsum()
+    # "Support takes stock" and "council's budget" are chance meetings of words, unless the text repeats them.
+    loose = (document.classes[:, VERB] == 4) & ~document.proper
+    loose[1:] |= document.has(flag.CLITIC)[1:] & (document.start[1:] == document.end[:-1])
+    verbs = loose.cumsum()
     first, last = candidates.first, candidates.first + candidates.length - 1
-    clause = (verbs[last] > verbs[first]) & (candidates.count == 1)
+    # So is "living worries" in a text that repeats "cost of living".
+    torn = (candidates.bonds[first] + candidates.bonds[last + 1] > 0) & ~joints[last]
+    clause = ((verbs[last] > verbs[first]) | torn) & (candidates.count == 1)
     broken: Bools = ~candidates.any(sound) | (seams[last] > seams[first]) | clause
     return broken
 
