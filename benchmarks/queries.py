@@ -1,0 +1,118 @@
+"""Time the cookbook's queries, look-ups and the dashboard's pages, and weigh the export, on a filled database.
+
+    export NEWSRAKE_HOME=/tmp/large
+    python benchmarks/fill.py 200000
+    python benchmarks/queries.py --export
+
+Every phrase asked for is the commonest, in an inflection that is not stored, and the article is one that has it.
+Each figure is the median and the slowest of five tries, after one that warms the cache.
+"""
+
+import argparse
+import os
+import re
+import socket
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from http.client import HTTPConnection
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import quote
+
+import psycopg
+
+from schema.database import plain_url
+from worker.cli.connect import servers
+from worker.settings import load
+from worker.web.server import serve_web
+
+COOKBOOK = Path(__file__).parent.parent / "docs" / "cookbook.md"
+LOOK_UPS = {
+    "count by phrase": "SELECT count(*) FROM mentions('flood barriers')",
+    "keyphrases by key": "SELECT * FROM keyphrases WHERE key = %(key)s",
+    "keyphrases by phrase": "SELECT * FROM keyphrases WHERE phrase = %(key)s",
+    "article by id": "SELECT * FROM articles WHERE id = %(id)s",
+    "article by address": "SELECT * FROM articles WHERE url = %(url)s",
+    "features by id": "SELECT * FROM article_features WHERE id = %(id)s",
+    "state by address": "SELECT * FROM urls WHERE url = %(url)s",
+}
+PAGES = """/ /?span=month /rising /rising?period=week /search /search?q={phrase} /articles/{id} /feeds /failures
+    /stoplist /healthz /metrics"""
+
+
+def recipes() -> dict[str, str]:
+    return dict(re.findall(r"^## ([^\n]+)\n.*?```sql\n(.*?)```", COOKBOOK.read_text("utf-8"), re.M | re.S))
+
+
+def measure(name: str, work: Callable[[], object]) -> None:
+    times = []
+    for _ in range(6):
+        start = time.perf_counter()
+        work()
+        times.append(1000 * (time.perf_counter() - start))
+    print(f"{name:48}{statistics.median(times[1:]):8.1f} ms{max(times[1:]):8.1f} ms", flush=True)
+
+
+def time_queries(reader_url: str) -> dict[str, object]:
+    """Return the phrase and the article that were asked for."""
+    options = "-csearch_path=newsrake"
+    with psycopg.connect(plain_url(reader_url), options=options, autocommit=True, prepare_threshold=None) as db:
+
+        def ask(query: str, parameters: dict[str, object] | None = None) -> list[tuple]:
+            return db.execute(query, parameters).fetchall()
+
+        [(key, count, article)] = ask(
+            "SELECT key, count(*), max(article_id) FROM keyphrases GROUP BY 1 ORDER BY 2 DESC LIMIT 1"
+        )
+        [(url, total)] = ask(f"SELECT url, (SELECT count(*) FROM articles) FROM articles WHERE id = {article}")
+        print(f"{total} articles, {count} of them with {key!r}")
+        phrase = f"{key}ed"
+        for name, query in (recipes() | LOOK_UPS).items():
+            query = re.sub(r"(?<=id = )1\b|(?<=related\()1", str(article), query.replace("flood barriers", phrase))
+            work = partial(ask, query, {"key": key, "id": article, "url": url})
+            assert work() not in ([], [(0,)]), f"{name} found nothing"
+            measure(name, work)
+    return {"phrase": quote(phrase), "id": article}
+
+
+def time_pages(database_url: str, asked: dict[str, object]) -> None:
+    def get(path: str) -> None:
+        connection = HTTPConnection(*listener.getsockname())
+        connection.request("GET", path)
+        answer = connection.getresponse()
+        assert answer.read() and (answer.status == 200 or path == "/healthz"), f"{path}: {answer.status}"
+        connection.close()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        server = get_context("fork").Process(target=serve_web, args=(listener, database_url), daemon=True)
+        server.start()
+        for path in PAGES.format(**asked).split():
+            measure(path, partial(get, path))
+        server.terminate()
+
+
+def weigh_exports() -> None:
+    for extension in ("parquet", "jsonl", "csv"):
+        with TemporaryDirectory() as folder:
+            file = Path(folder, f"news.{extension}")
+            process = subprocess.Popen([sys.executable, "-m", "worker", "export", file])
+            start = time.perf_counter()
+            _, status, used = os.wait4(process.pid, 0)
+            assert status == 0
+            seconds, megabytes = time.perf_counter() - start, file.stat().st_size / 1e6
+            print(f"export {extension:8} peak {used.ru_maxrss / 1024:.0f} MiB, {seconds:.0f} s, {megabytes:.0f} MB")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--export", action="store_true", help="also export in each format, and report peak memory")
+    arguments = parser.parse_args()
+    with servers(load()) as found:
+        time_pages(found.database_url, time_queries(found.reader_url))
+        if arguments.export:
+            weigh_exports()

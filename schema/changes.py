@@ -1,0 +1,40 @@
+"""Reading the record of created, updated and deleted articles, through the public views."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Engine, RowMapping
+
+from schema.database import run, value
+
+CHANNEL = "newsrake_changes"
+BATCH = 1000
+# A pooler or a proxy may swallow notifications, so a follower also looks this often.
+POLL_SECONDS = 5
+
+
+def last_cursor(db: Connection) -> int:
+    return int(value(db, "SELECT coalesce(max(cursor), 0) FROM changes"))
+
+
+def read(engine: Engine, after: int, follow: bool) -> Iterator[Sequence[RowMapping]]:
+    """Yield the changes past a cursor in batches, oldest first. No transaction is open while the caller has one."""
+    query = f"""SELECT cursor, article_id, kind, changed_at, (SELECT url FROM articles WHERE id = article_id)
+        FROM changes WHERE cursor > CAST(:after AS bigint) ORDER BY cursor LIMIT {BATCH}"""
+    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as db:
+        driver: Any = db.connection.driver_connection
+        if follow:
+            # Before the first look, so that a commit between a look and the wait still wakes it.
+            run(db, f"LISTEN {CHANNEL}")
+        while True:
+            if batch := run(db, query, after=after).mappings().all():
+                after = batch[-1]["cursor"]
+                yield batch
+            if len(batch) < BATCH:
+                if not follow:
+                    return
+                try:
+                    list(driver.notifies(timeout=POLL_SECONDS, stop_after=1))
+                except BaseException:
+                    db.invalidate()  # SQLAlchemy did not see the failure, and would roll back on a dead connection.
+                    raise

@@ -1,0 +1,84 @@
+"""`newsrake export`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ingest.errors import NewsrakeError, UsageError
+from worker.cli.connect import database
+from worker.cli.output import progress, remark
+from worker.cli.requeue import moment_of
+from worker.terminal import printable
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+    from schema.export import Batch, Snapshot
+
+
+@click.command("export")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--since", metavar="TIME", help="Only articles dated at or after a time, or within an age such as 7d.")
+@click.option("--until", metavar="TIME", help="Only articles dated before a time or an age.")
+@click.option("--feed", "feeds", metavar="ID|URL", multiple=True, help="Only from this feed; may be repeated.")
+@click.option("--language", "languages", metavar="CODE", multiple=True, help="Only in this language; may be repeated.")
+@click.option("--no-copies", is_flag=True, help="Leave out syndicated copies.")
+@click.option("--no-text", is_flag=True, help="Leave out the lead and the body.")
+def command(
+    file: Path,
+    since: str | None,
+    until: str | None,
+    feeds: tuple[str, ...],
+    languages: tuple[str, ...],
+    no_copies: bool,
+    no_text: bool,
+) -> None:
+    """Write one row an article, with its keyphrases and terms, to a .parquet, .jsonl or .csv FILE.
+
+    The rows are from one moment, also while the service runs. If it fails, an earlier FILE stays as it was.
+
+    \b
+    Example:
+      newsrake export news.parquet --since 30d --language en --no-copies
+    """
+    from schema.database import transact
+    from schema.export import Selection, snapshot
+    from worker.export.formats import replacing, writer_for
+
+    write, codes = writer_for(file), [_language(tag) for tag in languages]
+    start = None if since is None else moment_of(since)
+    end = None if until is None else moment_of(until, "--until")
+    if start and end and start >= end:
+        raise UsageError(f"--since {since} is not before --until {until}")
+    with replacing(file) as output, database(use="reader") as engine:
+        selection = Selection(start, end, [transact(engine, _feed, name) for name in feeds], codes, no_copies)
+        with snapshot(engine, selection, with_text=not no_text) as taken:
+            write(output, replace(taken, batches=_with_progress(taken)))
+    remark(f"wrote {taken.count} article{'s' * (taken.count != 1)} to {file}, up to change {taken.cursor}")
+
+
+def _language(tag: str) -> str:
+    from ingest.text.detect import normalise_language
+
+    if code := "und" if tag.lower() == "und" else normalise_language(tag):
+        return code
+    raise UsageError(f"--language must be a code such as en, not {tag!r}")
+
+
+def _feed(db: "Connection", name: str) -> int:
+    from ingest.web.urls import clean_url, host_of
+    from schema.export import feed_id
+
+    if found := feed_id(db, printable(clean_url(name) if host_of(name) else name)):
+        return found
+    raise NewsrakeError(f"there is no feed {name}; `newsrake feeds list` shows them")
+
+
+def _with_progress(taken: "Snapshot") -> Iterator["Batch"]:
+    with progress("articles", taken.count) as bar:
+        for batch in taken.batches:
+            yield batch
+            bar.update(len(batch))

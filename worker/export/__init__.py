@@ -1,0 +1,1 @@
+"""Writing articles to a file, for tools that do not speak SQL."""
