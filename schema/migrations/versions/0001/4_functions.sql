@@ -128,10 +128,11 @@ LANGUAGE sql STABLE ROWS 10 SET jit = off SET enable_seqscan = off BEGIN ATOMIC
     ), scored AS (
         SELECT id, sum(weight) AS score
         FROM (SELECT unnest(others) AS id, 1 / sqrt(cardinality(others) + 1) AS weight FROM own) pairs
-        GROUP BY 1 ORDER BY 2 DESC, 1 DESC
+        GROUP BY 1 ORDER BY 2 DESC, 1 DESC LIMIT top + 500
     )
-    SELECT id, score, ARRAY(SELECT phrase FROM own WHERE id = ANY (others) ORDER BY rank) FROM scored
-    WHERE (SELECT duplicate_of IS NULL FROM articles WHERE articles.id = scored.id)
-        AND id <> (SELECT coalesce(duplicate_of, id) FROM articles WHERE id = article)
-    ORDER BY score DESC, id DESC LIMIT top;
+    SELECT id, score, ARRAY(SELECT phrase FROM own WHERE id = ANY (others) ORDER BY rank) FROM (
+        SELECT * FROM scored WHERE (SELECT duplicate_of IS NULL FROM articles WHERE articles.id = scored.id)
+            AND id <> (SELECT coalesce(duplicate_of, id) FROM articles WHERE id = article)
+        ORDER BY score DESC, id DESC LIMIT top
+    ) best;
 END;
