@@ -35,3 +35,12 @@ def contains(ordered: Hashes, wanted: Hashes) -> Bools:
         return np.zeros(len(wanted), bool)
     found: Bools = ordered.take(ordered.searchsorted(wanted), mode="clip") == wanted
     return found
+
+
+def dense_ids(values: Hashes) -> Ints:
+    """Number the distinct values from 0, as `np.unique` does at twice the cost."""
+    order = values.argsort()
+    ordered = values[order]
+    ids = np.zeros(len(values), np.intp)
+    ids[order[1:]] = (ordered[1:] != ordered[:-1]).cumsum()
+    return ids

@@ -6,7 +6,7 @@ import numpy as np
 
 from ingest.article.model import Article
 from ingest.text import language as flag
-from ingest.text.arrays import Bools, Hashes, Ints, extend
+from ingest.text.arrays import Bools, Hashes, Ints, dense_ids, extend
 from ingest.text.language import RECORD, language
 from ingest.text.memo import Memo
 from ingest.text.patterns import FULL_STOP, KIND, LINE_END, PARAGRAPH, PUNCTUATION, QUOTE, SENTENCE, SPACE, classify_gap
@@ -92,12 +92,12 @@ class Document:
     @cached_property
     def types(self) -> Ints:
         """Dense ids, from 0, that are equal where the stems are."""
-        return np.unique(self.stem, return_inverse=True)[1].astype(np.int32)
+        return dense_ids(self.stem)
 
     @cached_property
     def forms(self) -> Ints:
         """Dense ids, from 0, that are equal where the folded words are."""
-        return np.unique(self.word, return_inverse=True)[1].astype(np.int32)
+        return dense_ids(self.word)
 
     @cached_property
     def proper(self) -> Bools:
@@ -111,6 +111,9 @@ class Document:
                 self.has(flag.LOWER) & ~self.has(flag.STANDARD) & (self.classes[:, 1] > 1)
             )
             known &= np.bincount(self.types, self.follows(attribute))[self.types] == 0
+            # An adjective has a capital only in a name: "die Vereinigten Staaten".
+            adjective = self.telling & capital & (self.classes[:, 0] == 0) & (self.classes[:, 1] > 1)
+            known |= adjective | self.follows(adjective)
         else:
             # "Nils Haagenrud said", opening a sentence: an otherwise unseen word right before a name belongs to it.
             goes_on = self.telling & capital & (self.gap == SPACE)

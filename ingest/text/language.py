@@ -9,11 +9,12 @@ import Stemmer
 from ingest.text.arrays import digest
 from ingest.text.frequencies import Frequencies
 from ingest.text.memo import Memo
-from ingest.text.patterns import UNSPACED, word_pattern
+from ingest.text.patterns import HIRAGANA, UNSPACED, word_pattern
 from ingest.text.word_classes import UNKNOWN, WordClasses
 from ingest.text.wordlists import own_words, spacy_stop_words
 
 MAX_WORD_LENGTH = 48
+MAX_KANJI = 8
 CACHED_WORDS = 60_000
 HEAD_FIRST = ("fr", "es", "pt", "it", "ca", "ro", "gl")
 """The Romance languages, in which a noun comes before its modifiers: "zone euro"."""
@@ -60,7 +61,8 @@ class Language:
         self.head_first = code in HEAD_FIRST
         self._dotless_i = code in ("tr", "az")
         self.pattern = word_pattern(code)
-        self.standard = frozenset(map(self.fold, spacy_stop_words(code) | own_words(code, "stop")))
+        own = (own_words(code, kind) for kind in ("stop", "links", "ties", "nominal", "verbal"))
+        self.standard = frozenset(map(self.fold, spacy_stop_words(code).union(*own)))
         self.seed = frozenset(own_words(code, "seed"))
         self._listed = dict.fromkeys(self.standard, STANDARD)
         for kind, flag in _LISTS.items():
@@ -99,7 +101,7 @@ class Language:
         if not word.isalpha() or len(written) > MAX_WORD_LENGTH:
             flags |= self._shape(word) | (NONWORD if len(written) > MAX_WORD_LENGTH else 0)
         if not word.isascii() and UNSPACED.search(word):
-            flags |= NONWORD | UNSEGMENTED
+            flags |= _japanese_shape(word) if self.code == "ja" else NONWORD | UNSEGMENTED
         if written[0].islower():
             flags |= LOWER
         elif written[0].isupper():
@@ -134,6 +136,13 @@ class Language:
         if word[0] == "'" or word[-1] == "'" or (self.code == "en" and word.endswith("n't")):
             flags |= CLITIC
         return flags
+
+
+def _japanese_shape(word: str) -> int:
+    """Hiragana is grammar. A lone kanji is mostly a verb's stem or a counter, and a long run of them is no one word."""
+    if HIRAGANA.match(word):
+        return CLITIC
+    return NONWORD if len(word) == 1 or (len(word) > MAX_KANJI and word[0] > "ヿ") else 0
 
 
 @lru_cache(maxsize=64)

@@ -13,6 +13,12 @@ QUOTE, FULL_STOP, LINE_END = 4, 8, 16
 UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 """Thai, Lao, Tibetan, Burmese, Khmer, kana and Han: scripts that do not part their words."""
 
+HIRAGANA = re.compile("[ぁ-ゟ]")
+# Japanese changes script between words: nouns are in kanji or katakana, endings and particles in hiragana.
+_KANJI, _KATAKANA = "々〆ヶ\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff", "ァ-ヵー\uff66-\uff9f"
+_OTHER = rf"[^\Wぁ-ゟ{_KANJI}{_KATAKANA}]"
+_JAPANESE = rf"([{_KANJI}]+|[{_KATAKANA}]+(?:[・＝][{_KATAKANA}]+)*|[ぁ-ゟ]+|{_OTHER}+(?:[-.&']{_OTHER}+)*|\w)"
+
 _ELISIONS = {
     "fr": "[cdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu",
     "it": "[cdlmnstv]|un|all|dall|dell|nell|sull|coll|quest|quell|anch|senz",
@@ -38,6 +44,8 @@ def _letter() -> str:
 
 def word_pattern(code: str) -> re.Pattern[str]:
     """Return a pattern for `split`: its one group is a word. Elisions (l') and clitics ('s) are words of their own."""
+    if code == "ja":
+        return re.compile(_JAPANESE)
     return _compile(_ELISIONS.get(code, ""), _CLITICS.get(code, ""))
 
 
@@ -54,7 +62,8 @@ def _compile(elisions: str, clitics: str) -> re.Pattern[str]:
     word = rf"\w{letter}*+(?:(?=[^ ]\S)(?:{joint}){letter}++)*+(?:\.(?<=\.[^\W\d]\.))?"
     before = rf"(?i:{elisions})['’](?=\w)|" if elisions else ""
     after = rf"|['’](?<=[\w.].)(?i:{clitics})\b" if clitics else ""
-    return re.compile(f"({before}{word}{after})")
+    # The first choice is only a short cut for the commonest case.
+    return re.compile(f"([a-zA-Z]++(?= )|{before}{word}{after})")
 
 
 def classify_gap(gap: str) -> int:

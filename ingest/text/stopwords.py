@@ -24,9 +24,9 @@ class Stopwords:
         """Return CONTENT, LEARNT, FIXED or NOT_A_WORD for each word. Whatever is not CONTENT ends a RAKE candidate."""
         marks = np.zeros(len(document), np.int8)
         # A learnt word never breaks a name, not even where its capital could be the sentence's: "New York said".
-        capital = document.has(CAPITAL) & ~document.has(STANDARD)
-        named = document.proper | _paired(document, capital)
-        marks[contains(self._learnt, document.word) & ~named] = LEARNT
+        if len(self._learnt):
+            named = document.proper | _paired(document, document.flags & (CAPITAL | STANDARD) == CAPITAL)
+            marks[contains(self._learnt, document.word) & ~named] = LEARNT
         # US, WHO and IT are not the words us, who and it.
         upper = document.has(UPPER)
         acronym = upper & document.telling & ~document.has(SEED) & ~_paired(document, upper)

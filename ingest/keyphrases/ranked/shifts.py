@@ -39,11 +39,13 @@ def stray(reading: Reading, candidates: Candidates, nouns: Bools) -> Shift:
 def unvouched(reading: Reading, candidates: Candidates) -> Shift:
     """The model learnt from English that a run of words is a phrase. Elsewhere it is as often a piece of a clause.
 
-    So a phrase that occurs once pays for each word before its last that is neither an adjective nor in a name.
+    So a phrase pays for each word before its last that is neither an adjective nor in a name: in full if it occurs
+    once, and half if twice, since a lead often echoes the title.
     """
     document = reading.document
     loose = ((document.classes[:, ADJECTIVE] < 2) & ~document.name_joints[1:]).astype(np.float32)
-    value = (candidates.sum_words(loose) - loose[candidates.first + candidates.length - 1]) * (candidates.count == 1)
+    value = candidates.sum_words(loose) - loose[candidates.first + candidates.length - 1]
+    value *= (3 - candidates.count).clip(0) / 2
     return Shift("phrase: words that may not belong together", value, -LOOSE_PENALTY * value)
 
 

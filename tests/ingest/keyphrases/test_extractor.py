@@ -61,6 +61,12 @@ def test_inflections_make_one_entry():
     assert [phrase for phrase in found if "wind" in phrase.lower() or "farm" in phrase.lower()] == ["wind farms"]
 
 
+def test_japanese_is_parted_where_the_script_changes():
+    found = phrases("気象庁は津波注意報を出した。津波注意報はニュースで伝えられ、NHKも報じた。", "ja")
+    assert found[0] == "津波注意報"
+    assert set(found[1:]) == {"気象庁", "ニュース", "NHK"}
+
+
 def test_turkish_casing():
     found = phrases("İZMİR LİMANI ve İzmir Limanı için karar. IRMAK ve ırmak.", "tr")
     assert sorted(found) == ["karar", "İzmir Limanı", "ırmak"]
@@ -71,7 +77,6 @@ def test_turkish_casing():
     ("language", "body"),
     [
         ("zh", "市政府今天宣布修建新的跨海大桥。跨海大桥将于明年开工。"),
-        ("ja", "市は新しい橋を建設すると発表した。NHKが伝えた。"),
         ("und", "รัฐบาลประกาศสร้างสะพานใหม่ ในปีหน้า"),
     ],
 )

@@ -100,7 +100,7 @@ def test_a_pickled_document_shares_its_language():
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
-@given(st.text() | st.text("aZé1 .'’-:/@\n\u0301\u00ad跨"), st.sampled_from(["en", "fr", "tr", "und"]))
+@given(st.text() | st.text("aZé1 .'’-:/@\n\u0301\u00ad跨"), st.sampled_from(["en", "fr", "tr", "ja", "und"]))
 def test_words_are_in_order_and_hold_every_letter(text, language):
     found = document(text, language)
     assert (found.start < found.end).all()
