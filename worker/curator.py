@@ -36,7 +36,9 @@ def _fold(db: Connection, language: str, publishing: bool, always: bool) -> None
     counts = stored_counts.lock(db, language)
     stored_counts.fold(db, language, counts)
     state = stoplists.state(db, language)
-    due = always or state.age is None or version_is_due(counts.articles, state.articles, state.age)
+    # Until there are statistics, one version with the standard list is all there is to say.
+    too_few = max(counts.articles, state.articles) < MIN_ARTICLES
+    due = state.age is None or (not too_few and (always or version_is_due(counts.articles, state.articles, state.age)))
     if publishing and state.unpublished and due:
         publish(db, counts, "corpus")
 
@@ -50,7 +52,7 @@ def publish(db: Connection, counts: Counts, cause: str, learnt: Sequence[Stopwor
         learnt = current.learnt if current else []
         if not stoplists.state(db, language).held:
             learnt = learn(counts, {stopword.word for stopword in learnt}) if has_statistics else []
-    words = compose(counts, learnt, stoplists.pins(db, language))
+    words = compose(counts if has_statistics else Counts(language), learnt, stoplists.pins(db, language))
     statistics = counts.statistics().to_bytes() if has_statistics else None
     number = stoplists.publish(db, language, cause, counts.articles, words, learnt, statistics)
     details = {"language": language, "version": number, "articles": counts.articles, "learnt": len(learnt)}

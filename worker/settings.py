@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ingest.errors import UsageError
-from ingest.keyphrases.options import KeyphraseOptions
+from ingest.keyphrases.options import MAX_WORDS, KeyphraseOptions
 from worker import setting_types as kind
 
 
@@ -87,7 +87,7 @@ KEYPHRASE_SPECS = {
     "top": Spec(kind.top, "N|third", "Keyphrases an article: a number, or a third of the candidates."),
     "word_score": Spec(kind.choice("frequency", "degree", "ratio"), "frequency|degree|ratio", "RAKE's word score."),
     "weights": Spec(kind.weights, "TITLE,LEAD,BODY", "The weight of each section."),
-    "max_words": Spec(kind.whole(1, 100), "N", "Longest phrase."),
+    "max_words": Spec(kind.whole(1, MAX_WORDS), "N", "Longest phrase."),
     "stoplist": Spec(kind.path, "FILE", "Use this list of stopwords and no other."),
     "stem": Spec(kind.switch, "", "Merge inflected forms."),
     "trigrams": Spec(kind.switch, "", "Allow word, stopword, word where it occurs twice."),

@@ -8,10 +8,13 @@ from urllib.request import getproxies_environment, proxy_bypass_environment  # t
 
 import aiohttp
 from aiohttp.http_exceptions import HttpProcessingError
+from isal import isal_zlib
 from yarl import URL
 
 from ingest.web.faults import LastingError, PassingError, SkippedError
 from ingest.web.guard import Guard, RefusedAddressError
+
+aiohttp.set_zlib_backend(isal_zlib)  # Twice as fast as zlib.
 
 
 class Transport:

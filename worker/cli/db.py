@@ -22,7 +22,9 @@ def command() -> None:
 @command.command()
 @click.option("--owner", is_flag=True, help="An address that may write, for administration.")
 def url(owner: bool) -> None:
-    """Print a read-only address for psql or pandas. The embedded server stays up until `newsrake db stop`.
+    """Print a read-only address for psql or pandas.
+
+    The embedded server stays up while the service runs or, if it is not running, until `newsrake db stop`.
 
     \b
     Example:
@@ -32,7 +34,8 @@ def url(owner: bool) -> None:
 
     options = "-csearch_path=newsrake" + ("" if owner else " -cdefault_transaction_read_only=on")
     with servers(load()) as found:
-        if found.embedded:
+        # While a service runs, the server is its to stop.
+        if found.embedded and not found.valkey.process():
             found.keep_running(True)
         click.echo(with_options(found.database_url if owner else found.reader_url, options))
 

@@ -4,7 +4,7 @@ import fcntl
 import logging
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO
 
 from ingest.errors import NewsrakeError
@@ -49,6 +49,8 @@ class Servers:
             raise NewsrakeError(f"cannot use {self.places.home} as NEWSRAKE_HOME: {error.strerror}") from None
         with exclusive(self._control):
             fcntl.flock(self._presence, fcntl.LOCK_SH)
+            if not self.postgres.process():
+                self.keep_running(False)
             for daemon in self.embedded:
                 daemon.start()
 
@@ -59,14 +61,11 @@ class Servers:
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
         try:
             with exclusive(self._control), self._presence:
-                try:
+                with suppress(BlockingIOError):  # Another command is still using them.
                     fcntl.flock(self._presence, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    fcntl.flock(self._presence, fcntl.LOCK_UN)
-                    return
-                self.valkey.stop()
-                if not self._kept.exists():
-                    self.postgres.stop()
+                    self.valkey.stop()
+                    if not self._kept.exists():
+                        self.postgres.stop()
                 fcntl.flock(self._presence, fcntl.LOCK_UN)
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
