@@ -23,7 +23,7 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 # The first element. Starting there drops the declaration, stray warnings and any DTD, and with it every entity.
 FIRST_ELEMENT = re.compile(
-    r"<!--.*?(?:-->|\Z)|<!ENTITY(?:[^>\"']|\"[^\"]*\"|'[^']*')*+"
+    r"<!--.*?(?:-->|\Z)|<!ENTITY(?>(?:[^>\"']+|\"[^\"]*\"|'[^']*')*)"
     r"|<(?:[\w.-]{1,40}:)?(rss|feed|rdf|channel|urlset|sitemapindex|opml|html|body)(?=[\s>/])",
     re.IGNORECASE | re.DOTALL,
 )

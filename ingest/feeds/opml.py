@@ -13,7 +13,7 @@ from ingest.text.clean import clean_line
 
 # Exporters leave &, < and even quotes unescaped in their values, which makes an XML parser lose the address that
 # follows. So a value ends only at a quote that is followed by another attribute or by the end of the tag.
-OUTLINE = re.compile(r"<!--.*?(?:-->|\Z)|<(/?)outline\b((?:(?!</?outline\b|<!--).)*+)", re.IGNORECASE | re.DOTALL)
+OUTLINE = re.compile(r"<!--.*?(?:-->|\Z)|<(/?)outline\b(.*?)(?=</?outline\b|<!--|\Z)", re.IGNORECASE | re.DOTALL)
 ATTRIBUTE = re.compile(
     r"""\s*([\w:.-]{1,40})\s*=\s*(?:(["'])(.*?)\2(?=\s*+(?:[\w:.-]{1,40}\s*=|/>|>\s*+(?:<|\Z)|\Z))|([^\s"'>]+))""",
     re.DOTALL,
