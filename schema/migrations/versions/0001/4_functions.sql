@@ -38,7 +38,9 @@ LANGUAGE sql STABLE ROWS 3 SET jit = off SET enable_seqscan = off BEGIN ATOMIC
             WHERE phrase_keys.language IS NULL
         ) l, newsrake_data.stems(phrase_keys.phrase, l.language) s
     ), asked AS (
-        SELECT language, string_agg(stem, ' ' ORDER BY place) AS key, max(place) AS length FROM words GROUP BY 1
+        SELECT language, string_agg(stem, ' ' ORDER BY place) AS key, string_agg(word, ' ' ORDER BY place) AS words,
+            max(place) AS length
+        FROM words GROUP BY 1
     ), guesses AS MATERIALIZED (
         SELECT place, stem AS guess FROM words
         UNION SELECT place, left(word, n) FROM words, generate_series(greatest(length(stem) - 4, 2), length(word)) n
@@ -59,7 +61,8 @@ LANGUAGE sql STABLE ROWS 3 SET jit = off SET enable_seqscan = off BEGIN ATOMIC
         SELECT language, key COLLATE "C" FROM asked WHERE key COLLATE "C" IN (SELECT key FROM walk)
         UNION SELECT (SELECT language FROM articles WHERE id = article_id), key FROM spelt
         UNION SELECT language, near.key FROM near JOIN asked USING (language)
-        WHERE newsrake_data.stemmed(near.phrase, language) = asked.key
+        -- Snowball also cuts some base forms shorter than their inflections: fiskarane gives fiskar, and fiskar fisk.
+        WHERE asked.key IN (newsrake_data.stemmed(near.phrase, language), lower(near.phrase)) OR near.key = asked.words
     ) found WHERE language = coalesce(phrase_keys.language, language);
 END;
 

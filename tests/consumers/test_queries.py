@@ -1,0 +1,101 @@
+"""The SQL functions and the cookbook, asked as the reader role."""
+
+import pytest
+
+from benchmarks.fill import fill
+from benchmarks.queries import recipes
+from tests.stock import store
+
+# A language, the form that is stored, and one that is asked for.
+INFLECTIONS = [
+    ("en", "flood barrier", "  “Flood   BARRIERS” "),
+    ("en", "university", "universities"),
+    ("en", "emergency services", "emergency service"),
+    ("en", "Britain’s ports", "britain's port"),
+    ("en", "state of emergency", "states of emergency"),
+    ("en", "COVID-19 vaccines", "covid‑19 vaccine"),
+    ("nb", "elektriske fergen", "elektriske ferger"),
+    ("nn", "fiskarane", "FISKAR"),
+    ("de", "Krankenhäuser", "Krankenhaus"),
+    ("de", "Gebiet", "Gebieten"),
+    ("sv", "paketet", "paketets"),
+    ("fr", "prix de l’énergie", "prix de l'énergies"),
+    ("nl", "fiets", "fietsen"),
+    ("ru", "выборы", "выборов"),
+    ("pl", "wybory", "Wybory"),
+]
+
+
+def ask(db, query, *parameters):
+    with db.transaction():
+        db.execute("SET LOCAL ROLE newsrake_reader")
+        return db.execute(query, parameters or None).fetchall()
+
+
+def mentions(db, *arguments):
+    return sorted(
+        row[0] for row in ask(db, f"SELECT * FROM mentions({', '.join(['%s'] * len(arguments))})", *arguments)
+    )
+
+
+def test_a_phrase_is_found_in_an_inflection_that_was_never_stored(db):
+    ids = [store(db, stored, language=language) for language, stored, _ in INFLECTIONS]
+    found = {asked: (mentions(db, asked), mentions(db, asked, language)) for language, _, asked in INFLECTIONS}
+    assert found == {asked: ([n], [n]) for n, (_, _, asked) in zip(ids, INFLECTIONS, strict=True)}
+
+
+def test_other_words_and_other_languages_stems_are_not_found(db):
+    store(db, "plan", "flood", "flood barrier repairs", "car")
+    french = store(db, "plan", language="fr")
+    assert mentions(db, "planes") == [french]
+    for phrase in ["flood barrier", "carpet", "", " ", "%", "'", "\\", "flood " * 500, None]:
+        assert mentions(db, phrase) == []
+
+
+def test_rising_sets_a_phrase_against_its_own_past_and_counts_copies_once(db):
+    for day in range(2, 12):
+        store(db, "town council", days_ago=day)
+    first = store(db, "town council", "storm surge", "wire story")
+    for _ in range(2):
+        store(db, "town council", "storm surges")
+        store(db, "wire story", "storm surge", duplicate_of=first)
+        store(db, "next year", days_ago=-30)
+    assert ask(db, "SELECT key, stories, expected, score FROM rising()") == [("storm surg", 3, 0, 3)]
+    assert ask(db, "SELECT * FROM rising(language => 'nb')") == []
+    assert ask(db, "SELECT key FROM rising('5 days', until => now() - interval '6.5 days')") == [("town council",)]
+
+
+def test_related_prefers_rare_phrases_and_leaves_out_copies(db):
+    first = store(db, "town council", "storm surge")
+    copy = store(db, "town council", "storm surge", duplicate_of=first)
+    close = store(db, "storm surges")
+    distant = [store(db, "town council") for _ in range(3)]
+    store(db, "cup final")
+    for article in (first, copy):
+        found = ask(db, "SELECT article_id, shared FROM related(%s)", article)
+        assert found == [(close, ["storm surge"]), *((n, ["town council"]) for n in reversed(distant))]
+
+
+def test_the_cookbook_on_the_demo(newsrake, db):
+    from worker.demo_site.server import serving
+
+    with serving() as feeds:
+        newsrake("run", "--once", *feeds, workers=1)
+    answers = {name: ask(db, query) for name, query in recipes().items()}
+    assert len(answers) == 8
+    assert all(answers.values()), answers
+    found = answers["Articles for a phrase in any inflection"]
+    assert any("flood barrier" in title for *_, title in found)
+    assert sum(stories for *_, stories in answers["A phrase over time"]) == len(found)
+    assert "storm surge" in [phrase.lower() for phrase, _ in answers["Phrases that occur together"]]
+    assert [row[:5] for row in answers["Health by source"]] == [("127.0.0.1", 14, 14, 0, 0)]
+    assert ask(db, "SELECT count(*) FROM article_feeds") == [(14,)]
+
+
+def test_the_benchmark_fills_only_an_unused_database(database_url, db):
+    fill(database_url, 100)
+    written = """SELECT count(*) FROM keyphrases JOIN articles ON id = article_id
+        WHERE substr(body, offsets[1][1] + 1, offsets[1][2] - offsets[1][1]) = phrase"""
+    assert ask(db, written) == [(2000,)]
+    with pytest.raises(SystemExit, match="in use"):
+        fill(database_url, 100)

@@ -1,0 +1,33 @@
+"""Articles put straight into the tables, for tests of what reads them."""
+
+from datetime import UTC, datetime, timedelta
+from uuid import uuid4
+
+from psycopg.types.json import Jsonb
+
+from ingest.text.language import language as language_of
+
+
+def insert(db, table, **columns):
+    query = f"INSERT INTO newsrake_data.{table} SELECT * FROM jsonb_populate_record(NULL::newsrake_data.{table}, %s)"
+    db.execute(query, [Jsonb(columns)])
+
+
+def store(db, *phrases, language="en", days_ago=0.01, **columns):
+    """Store an article whose body is these keyphrases, under the keys that the service gives them. Return its id."""
+    (article_id,) = db.execute("SELECT nextval('newsrake_data.articles_id_seq')").fetchone()
+    url, at = f"https://paper.example/{uuid4().hex}", (datetime.now(UTC) - timedelta(days_ago)).isoformat()
+    body, known = ". ".join(phrases), language_of(language)
+    row = dict.fromkeys(["lead", "digest", "sketch", "tally"], "") | dict.fromkeys(["key", "url", "page_url"], url)
+    row |= {name: [] for name in ("authors", "tags", "categories", "bands")}
+    row |= dict.fromkeys(["published_at", "first_seen_at", "stored_at"], at)
+    row |= {"id": article_id, "url_id": 0, "language": language, "title": f"Story {article_id}", "body": body}
+    row |= {"partial": False, "provisional": False, "extractor_version": "test-1", "stoplist_version": 3}
+    insert(db, "articles", **row | columns)
+    for rank, phrase in enumerate(phrases, 1):
+        key = " ".join(known.stem(known.fold(word)) for word in known.pattern.findall(phrase))
+        common = {"article_id": article_id, "rank": rank}
+        place = {"section": "body", "offsets": [[body.index(phrase), body.index(phrase) + len(phrase)]]}
+        insert(db, "keyphrases", **common, **place, phrase=phrase, key=key, score=1 / rank, rake_score=4)
+        insert(db, "terms", **common, term=key, weight=1 / rank)
+    return article_id
