@@ -5,8 +5,9 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from typing import TypeAlias
 
 from lxml import etree
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_encoding, to_unicode
 
+from ingest.article.trim import trim
 from ingest.errors import NotArticleError
 from ingest.web.page import Page
 
@@ -41,7 +42,8 @@ def parse(page: Page) -> Element:
     _refuse_other_formats(page)
     # Servers say Latin-1 by default, whatever they send, so that label is left out. The rest is read as browsers do.
     content_type = "" if re.search(r"8859-1\b", page.content_type) else page.content_type
-    return parse_text(html_to_unicode(content_type, page.body)[1])
+    encoding = html_encoding(content_type, page.body)
+    return _parse_utf8(page.body) if encoding == "utf-8" else parse_text(to_unicode(page.body, encoding))
 
 
 def parse_text(text: str | None) -> Element:
@@ -55,12 +57,13 @@ def _parse_utf8(markup: bytes) -> Element:
         )
     if len(markup) > 3 * MAX_TAGS and markup.count(b"<") > MAX_TAGS:
         raise NotArticleError("too_complex", f"more than {MAX_TAGS:,} tags")
+    markup = trim(markup.replace(b"\0", b"") if b"\0" in markup else markup)
     if _has_crowded_tag(markup):
         raise NotArticleError("too_complex", f"a tag with more than {MAX_ATTRIBUTES:,} attributes")
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
     )
-    root = etree.fromstring(markup.replace(b"\0", b"") if b"\0" in markup else markup, parser)
+    root = etree.fromstring(markup, parser) if markup else None
     # Past its own limit the parser stops, and gives what it has so far.
     if parser.error_log.filter_from_fatals() and "depth" in str(parser.error_log.last_error):
         raise too_deep()

@@ -37,6 +37,13 @@ def test_a_character_cut_in_half_garbles_nothing_else(news):
     )
 
 
+@pytest.mark.parametrize("bad", [b"\xc3", b"\xff", b"\xed\xa0\x80"])
+def test_bytes_that_are_not_utf8_are_marked(news, bad):
+    body = news.html(f"<h1>Café CUT reopens</h1>{news.paragraphs()}").encode().replace(b"CUT", bad)
+    title = split(Page(body, content_type="text/html; charset=utf-8")).title
+    assert (title[:6], title[-9:]) == ("Café \ufffd", "\ufffd reopens")
+
+
 def test_control_characters_are_removed(news):
     article = news.split(f'<h1>Pier\0 vote</h1><p title="a\x0bb">The pier&#0; will be rebuilt.</p>{news.paragraphs()}')
     assert article.title == "Pier vote"
@@ -54,6 +61,7 @@ def test_control_characters_are_removed(news):
         (b"Plain words only.", "text/plain", "not_html"),
         (b"", "text/html", "no_text"),
         (b" \n", "text/html", "no_text"),
+        (b"<script>load()</script>", "text/html", "no_text"),
         (b"<div>" * (MAX_DEPTH + 1) + b"<p>Deep down.</p>", "", "too_complex"),
         (b"<b>" * 50_000 + b"Deep down.", "", "too_complex"),
         (b"<nav>" * 5_000 + b"</nav>" * 5_000 + b"<p>Beyond the parser.</p>", "", "too_complex"),
@@ -61,7 +69,7 @@ def test_control_characters_are_removed(news):
         (b"<p " + b" ".join(b"a%d=1" % n for n in range(100_000)) + b">", "", "too_complex"),
         (bytes(range(256)) * 9, "text/html", "not_html"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_other_documents_are_refused(body, content_type, reason):
     with pytest.raises(NotArticleError) as refusal:
