@@ -7,6 +7,7 @@ from lxml import etree
 
 from ingest.article import roles
 from ingest.article.markup import MAX_DEPTH, Element, too_deep
+from ingest.text.clean import one_line
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 
@@ -61,7 +62,8 @@ class Block:
 
 def size_of(text: str) -> int:
     """Length in characters, where one of Chinese, Japanese or Korean counts as the two or three letters it is worth."""
-    dense = not text.isascii() and "\u3000" <= max(text[-6:]) <= "\ud7ff"
+    ending = text[-6:]
+    dense = not ending.isascii() and "\u3000" <= max(ending) <= "\ud7ff"
     return len(text) * 5 // 2 if dense else len(text)
 
 
@@ -99,7 +101,7 @@ class _Reader:
         parts = self.parts
         if (text := element.text) and (parts or not text.isspace()):
             self.add(text, link, bold)
-        for child in element:
+        for child in element[:]:  # A list is quicker to make than an iterator.
             tag: str = child.tag  # type: ignore[assignment]
             tail = child.tail
             if tag in _STANDARD_BLOCKS:
@@ -122,7 +124,7 @@ class _Reader:
         """Menus are most of a page's elements, so a list of short links is taken whole, as one link."""
         if not self.in_list and len(element) > 2 and next(element.iter("p", "h1", "h2", "h3"), None) is None:
             words = etree.tostring(element, method="text", encoding="unicode", with_tail=False).split()
-            if len(words) <= 3 * len(element.findall(".//a")) and sum(map(len, words)) < 12 * len(words):
+            if len(words) <= 3 * len(list(element.iter("a"))) and sum(map(len, words)) < 12 * len(words):
                 self.add(" ".join(words[:2]), link=True, bold=False)
                 self.flush(parent)
                 return
@@ -174,7 +176,7 @@ class _Reader:
 
     def flush(self, box: Box) -> None:
         parts = _parted(self.parts) if box.tag in HEADINGS else self.parts
-        text = " ".join("".join(parts).split())
+        text = one_line("".join(parts))
         if text:
             self.blocks.append(Block(text, box, len(self.blocks), self.linked / len(text), self.bold / len(text)))
         self.parts.clear()

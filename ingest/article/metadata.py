@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +13,7 @@ from ingest.text.clean import clean_line
 MAX_VALUE_CHARS = 2000
 _MAX_SCRIPTS = 30
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,300}>")
+_JSON = json.JSONDecoder(strict=False)
 
 Node = dict[str, Any]
 
@@ -27,13 +28,15 @@ class Metadata:
 
     def all(self, *names: str) -> list[str]:
         """Values of meta tags; a name such as `ld:headline` asks the JSON-LD instead."""
-        found: list[str] = []
-        for name in names:
-            found += self._strings(self.story.get(name[3:])) if name[:3] == "ld:" else self.tags.get(name, ())
+        found = [value for name in names for value in self._raw(name)]
         return [text for text in map(plain, found[:100]) if text]
 
     def first(self, *names: str) -> str:
-        return next((values[0] for values in map(self.all, names) if values), "")
+        for name in names:
+            for value in self._raw(name):
+                if text := plain(value):
+                    return text
+        return ""
 
     @property
     def declares_article(self) -> bool:
@@ -52,6 +55,9 @@ class Metadata:
         return any(str(node.get("isAccessibleForFree")).lower() == "false" for node in marks) or (
             self.first("article:content_tier").lower() == "locked"
         )
+
+    def _raw(self, name: str) -> Iterable[str]:
+        return self._strings(self.story.get(name[3:])) if name[:3] == "ld:" else self.tags.get(name, ())
 
     def _strings(self, value: Any) -> Iterator[str]:
         for item in value[:100] if isinstance(value, list) else [value]:
@@ -84,8 +90,9 @@ def read_metadata(root: Element) -> Metadata:
             if "ld+json" in element.get("type", "") and (scripts := scripts + 1) <= _MAX_SCRIPTS:
                 meta.nodes += _read_json_ld(element.text or "")
         elif tag == "meta":
-            if content := element.get("content"):
-                for attribute, name in element.items():
+            attributes = dict(element.items())
+            if content := attributes.get("content"):
+                for attribute, name in attributes.items():
                     if attribute in ("property", "name", "itemprop", "http-equiv"):
                         tags.setdefault(name.lower(), []).append(content)
         elif tag == "link":
@@ -103,7 +110,7 @@ def _read_json_ld(text: str) -> list[Node]:
     text = text.strip().removeprefix("//").removeprefix("<![CDATA[").removesuffix("]]>").lstrip()
     try:
         # Not strict, since line breaks inside strings are common; and whatever follows the value is ignored.
-        top = _nodes(json.JSONDecoder(strict=False).raw_decode(text)[0])
+        top = _nodes(_JSON.raw_decode(text)[0])
     except (ValueError, RecursionError):
         return _salvage(text)
     return top + [inner for node in top for key in ("@graph", "mainEntity") for inner in _nodes(node.get(key))]

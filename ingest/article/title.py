@@ -11,13 +11,16 @@ from ingest.web.urls import source_of
 
 MAX_TITLE_CHARS = 400
 
-_SEPARATOR = re.compile(r"( [-–—·•»/:]{1,2} | ?[|｜] ?|：| _ )")
+_SEPARATOR = re.compile(r"( [-–—·•»/:]{1,2} | [|｜] ?|\| ?|｜ ?|：| _ )")
 _NOT_WORD = re.compile(r"[\W_]+")
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def squash(text: str) -> str:
     """What two spellings of one line share."""
-    return _NOT_WORD.sub("", text).casefold()
+    # Deleting bytes is far quicker than the pattern, and seldom leaves it anything to do.
+    key = text.encode(errors="ignore").translate(None, _ASCII_MARKS).decode()
+    return (key if key.isalnum() else _NOT_WORD.sub("", key)).casefold()
 
 
 def find_title(blocks: Sequence[Block], meta: Metadata, url: str, entry_title: str) -> tuple[str, Block | None]:
@@ -25,9 +28,9 @@ def find_title(blocks: Sequence[Block], meta: Metadata, url: str, entry_title: s
     names = _site_names(meta, url)
     raw = [meta.first(name)[:MAX_TITLE_CHARS] for name in ("ld:headline", "og:title", "twitter:title", "title")]
     raw.append(entry_title[:MAX_TITLE_CHARS])
-    stated = [_without_site(title, names) for title in raw]
-    stated = [title if squash(title) not in names else "" for title in stated]
-    block = _headline_block(blocks, [title for title in stated if title], names)
+    bare = {title: _without_site(title, names) for title in set(raw)}
+    stated = [bare[title] if squash(bare[title]) not in names else "" for title in raw]
+    block = _headline_block(blocks, set(stated) - {""}, names)
     shown = ""
     if block:
         heading = block.box.parent if block.box.parent and block.box.parent.tag == "h1" else block.box
@@ -87,10 +90,10 @@ def _trimmed(title: str) -> list[str]:
 
 def _site_names(meta: Metadata, url: str) -> set[str]:
     names = meta.all("og:site_name", "application-name", "ld:publisher", "twitter:site")
-    names += [source_of(address) for address in (url, meta.first("canonical", "og:url"))]
+    names += [source_of(address) for address in {url, meta.first("canonical", "og:url")}]
     names += [name.rpartition(".")[0] for name in names]
-    names += [part for name in names for part in _SEPARATOR.split(name)[::2]]
-    return {squash(name) for name in names} - {""}
+    names += [part for name in set(names) for part in _SEPARATOR.split(name)[::2]]
+    return {squash(name) for name in set(names)} - {""}
 
 
 def _without_site(title: str, names: set[str]) -> str:
@@ -109,8 +112,8 @@ def _without_site(title: str, names: set[str]) -> str:
     return rest if rest and " " in site and squash(site) in names else title
 
 
-def _headline_block(blocks: Sequence[Block], stated: list[str], names: set[str]) -> Block | None:
-    shapes = [_trigrams(title) for title in set(stated)]
+def _headline_block(blocks: Sequence[Block], stated: set[str], names: set[str]) -> Block | None:
+    shapes = [_trigrams(title) for title in stated]
     exact = {part for title in stated for part in (title, *_trimmed(title)[:1])}
     best, best_score, seen = None, 0.0, 0
     for block in blocks:

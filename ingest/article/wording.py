@@ -3,13 +3,15 @@
 import re
 
 
-def _any_of(phrases: str) -> re.Pattern[str]:
+def _any_of(phrases: str, where: str = "") -> re.Pattern[str]:
     """Each line is an alternative; one that is indented further goes on from the line above."""
     lines = phrases.replace("\n        ", "").splitlines()
-    return re.compile("|".join(filter(None, map(str.strip, lines))))
+    return re.compile(f"{where}(?:{'|'.join(filter(None, map(str.strip, lines)))})")
 
 
-PAYWALL = _any_of(r"""
+PAYWALL = _any_of(
+    where=r"(?<![a-z])",  # Trying every phrase at every letter takes four times as long.
+    phrases=r"""
     (?:subscribe|register|sign (?:in|up)|log ?in|become a|create an? .{0,12}account)\b.{0,40} to (?:keep|continue) read
     (?:subscribe|register|sign in|log ?in)\b.{0,20} to (?:continue|unlock|(?:read|access|view) (?:the|this|on|more))
     to (?:keep|continue) reading\b.{0,40}(?:subscri|register|sign|log ?in)|(?:keep|continue) reading with an? \w
@@ -22,7 +24,8 @@ PAYWALL = _any_of(r"""
     assine para|riservato agli abbonati|abbonati per|sei già abbonato|al abonnee|verder lezen\?
     allerede abonnent|(?:bli abonnent|kjøp abonnement|logg inn).{0,20} for å lese|kun for abonnenter|redan prenumerant
     有料会員|有料記事|会員限定|только для подписчиков
-""")
+""",
+)
 SALES = _any_of(r"""
     subscri|unlimited|cancel any ?time|free trial|\d ?(?:a|per|/) ?(?:month|week)\b|sign in|log ?in|abonn|\babo\b
     suscri|assin|prenumer|kündbar|logg inn|digital access|(?:independent|our) journalism

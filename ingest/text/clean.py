@@ -20,4 +20,12 @@ def clean(text: str) -> str:
 
 def clean_line(text: str) -> str:
     """Clean the text and collapse each run of white space to one space."""
+    if text.isprintable() and "  " not in text:
+        return normalize("NFC", text).strip()
     return " ".join(clean(text).split())
+
+
+def one_line(text: str) -> str:
+    """Collapse each run of white space to one space. Most text needs none of that, and checking is quicker."""
+    text = text.strip()
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())

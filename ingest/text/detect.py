@@ -1,14 +1,18 @@
 """The language of a text, and the many ways of naming a language."""
 
+import math
 import re
 from functools import cache
 from typing import Any
 
 SAMPLE_CHARS = 600
+GLANCE_CHARS = 120
 # Leads in log-likelihood, over the square root of the sample's bytes. A hint stands unless another language leads it
 # by HINT_MARGIN; with no hint, the best language must lead the tenth best by GUESS_MARGIN.
 HINT_MARGIN = 3.0
 GUESS_MARGIN = 1.75
+# A glance at a long text is enough if the best language leads the second by this much.
+GLANCE_MARGIN = 2.0
 # The model holds all its languages equally likely, and so takes terse English for Nigerian Pidgin or Volapük.
 PRIOR = 1.5
 
@@ -116,12 +120,12 @@ def normalise_language(tag: str) -> str:
 def detect_language(text: str, hint: str = "") -> str:
     """The text's language, or "und". Templates often name the wrong one, so `hint` only settles close calls."""
     hint = normalise_language(hint)
-    sample = _sample(text)
+    sample = _sample(text, SAMPLE_CHARS)
     words = _WORD.findall(sample.lower())
     if not words:
         return hint or "und"
     expected = "nb" if hint == "nn" else hint
-    language = _evident(words, expected) or _classify(sample, expected)
+    language = _evident(words, expected) or _at_a_glance(text, expected) or _classify(sample, expected)
     return _written_norwegian(text, hint) if language == "nb" else language
 
 
@@ -132,25 +136,38 @@ def load_model() -> Any:
     return LanguageIdentifier.from_model_file(MODEL_FILE)
 
 
-def _sample(text: str) -> str:
+def _sample(text: str, size: int) -> str:
     """Three pieces, so that one quotation in another language does not decide."""
-    if len(text) <= SAMPLE_CHARS:
+    if len(text) <= size:
         return text
     step = len(text) // 3
-    return " ".join(text[at : at + SAMPLE_CHARS // 3] for at in (0, step, 2 * step))
+    return " ".join(text[at : at + size // 3] for at in (0, step, 2 * step))
 
 
 def _evident(words: list[str], hint: str) -> str:
     """English, or a hint that the words bear out, needs no model; loading one takes half a second."""
     for language in dict.fromkeys((hint, "en")):
-        found = [word for word in words if word in _TELLTALES.get(language, ())]
+        found = list(filter(_TELLTALES.get(language, frozenset()).__contains__, words))
         if len(set(found)) >= 4 and len(found) >= 0.12 * len(words):
             return language
     return ""
 
 
+def _at_a_glance(text: str, hint: str) -> str:
+    """The model's time grows with the sample, and a few words leave no doubt that most hints are right."""
+    if len(text) <= SAMPLE_CHARS or not hint:
+        return ""
+    sample = _sample(text, GLANCE_CHARS)
+    (label, best), (_, second) = load_model().rank(sample)[:2]
+    return hint if _CODES.get(label) == hint and best - second >= GLANCE_MARGIN * _scale(sample) else ""
+
+
+def _scale(sample: str) -> float:
+    return math.sqrt(len(sample.encode(errors="replace")))
+
+
 def _classify(sample: str, hint: str) -> str:
-    scale = len(sample.encode(errors="replace")) ** 0.5
+    scale = _scale(sample)
     scores: dict[str, float] = {}
     for label, score in load_model().rank(sample):
         language = "nb" if label == "nn" else _CODES.get(label, label)

@@ -34,6 +34,13 @@ def test_detect_language(text, hint, language):
     assert detect_language(text, hint) == language
 
 
+@pytest.mark.parametrize(
+    ("text", "hint", "language"), [(DANISH, "da", "da"), (DANISH, "sv", "da"), (BOKMAL, "de", "nb")]
+)
+def test_a_long_text_bears_out_only_the_right_hint(text, hint, language):
+    assert detect_language(f"{text} " * 12, hint) == language
+
+
 def test_an_opening_quotation_does_not_decide():
     quotation = "“We have said that they would come, and this is the day for which we have been waiting.” "
     assert detect_language(quotation + f"{BOKMAL} " * 12) == "nb"
