@@ -9,7 +9,6 @@ Each figure is the median and the slowest of five tries, after one that warms th
 """
 
 import argparse
-import os
 import re
 import socket
 import statistics
@@ -24,6 +23,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
+import psutil
 import psycopg
 
 from schema.database import plain_url
@@ -101,11 +101,14 @@ def weigh_exports() -> None:
         with TemporaryDirectory() as folder:
             file = Path(folder, f"news.{extension}")
             process = subprocess.Popen([sys.executable, "-m", "worker", "export", file])
-            start = time.perf_counter()
-            _, status, used = os.wait4(process.pid, 0)
-            assert status == 0
+            start, peak = time.perf_counter(), 0
+            # Sampled, because the kernel's own peak for a child starts at the size of its parent.
+            while process.poll() is None:
+                peak = max(peak, psutil.Process(process.pid).memory_info().rss)
+                time.sleep(0.02)
+            assert process.returncode == 0
             seconds, megabytes = time.perf_counter() - start, file.stat().st_size / 1e6
-            print(f"export {extension:8} peak {used.ru_maxrss / 1024:.0f} MiB, {seconds:.0f} s, {megabytes:.0f} MB")
+            print(f"export {extension:8} peak {peak / 2**20:.0f} MiB, {seconds:.0f} s, {megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ def bind(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such host"
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
         raise NewsrakeError(f"cannot listen on {shown}:{port}: {cause.lower()}; choose another --listen") from None
     log.info("dashboard", extra={"url": f"http://{shown}:{listener.getsockname()[1]}/"})
     return listener
