@@ -14,13 +14,11 @@ from ingest.article.fingerprint import Fingerprint
 from ingest.article.identity import Identity, Placement, Register
 from ingest.article.model import Article
 from ingest.keyphrases.results import Analysis
-from ingest.web.urls import host_of, source_of, url_key
-from schema import pages
+from ingest.web.urls import source_of, url_key
+from schema import arrivals, pages
 from schema.articles import content_of
 from schema.database import as_json, rows, run
 from schema.tasks import Task
-
-FROM_FEED = "feed_text"
 
 _WRITTEN = """key, url, page_url, url_id, source, language, title, lead, body, authors, section, tags, categories,
     partial, published_at, updated_at, duplicate_of, bands, sketch, digest, tally, note, extractor_version,
@@ -90,7 +88,7 @@ def save(db: Connection, results: Sequence[Result]) -> None:
             run(db, "SELECT release_copies(:id)", id=placement.article.id)
     _write(db, writes, replaced=[article_id for article_id in writes if article_id in known])
     pages.keep(db, {result.task.id: result.page for result, placement in placed if result.page and placement.write})
-    _finish(db, placed, ids)
+    arrivals.record(db, [_arrival(result, placement, ids[placement.article.id]) for result, placement in placed])
 
 
 def _lock(db: Connection, results: Sequence[Result], texts: list[Identity]) -> dict[int, Row[Any]]:
@@ -196,39 +194,6 @@ def _write(db: Connection, writes: dict[int, tuple[Result, dict[str, object]]], 
     )
 
 
-def _finish(db: Connection, placed: list[tuple[Result, Placement]], ids: dict[int, int]) -> None:
-    """Mark the addresses as stored, and note the others that proved to lead to the same articles."""
-    done = [{"id": r.task.id, "article_id": ids[p.article.id], "fault": r.page_fault or None} for r, p in placed]
-    run(
-        db,
-        f"""UPDATE urls u SET state = 'stored', article_id = d.article_id, lease = NULL, worker = NULL, crashes = 0,
-            next_attempt_at = NULL, finished_at = now(), attempts = attempts + (stage = 'fetch')::int,
-            reason = CASE WHEN d.fault IS NOT NULL OR (stage <> 'fetch' AND reason = '{FROM_FEED}')
-                THEN '{FROM_FEED}' END,
-            detail = coalesce(d.fault, CASE WHEN stage <> 'fetch' AND reason = '{FROM_FEED}' THEN detail END)
-        FROM json_to_recordset(:done) AS d (id bigint, article_id bigint, fault text) WHERE u.id = d.id""",
-        done=as_json(done),
-    )
-    others = {
-        url: {"key": url_key(url), "url": url, "host": host_of(url), "article_id": ids[placement.article.id]}
-        for result, placement in placed
-        for url in {result.page_url, placement.article.url} - {result.task.url}
-        if placement.write or url == result.page_url
-    }
-    if others:
-        # A canonical address that was only claimed is not listed as done: its own page may be another story.
-        served = {result.page_url for result, _ in placed}
-        run(
-            db,
-            """WITH other AS (
-                SELECT * FROM json_to_recordset(:others)
-                    AS o (key text, url text, host text, article_id bigint, served bool)
-            ), listed AS (
-                INSERT INTO urls (key, url, host, article_id, state, reason, next_attempt_at, finished_at)
-                SELECT key, url, host, article_id, 'stored', CASE WHEN NOT served THEN 'canonical' END, NULL, now()
-                FROM other ORDER BY key ON CONFLICT (key) DO NOTHING
-            )
-            INSERT INTO aliases SELECT o.url, u.id FROM other o JOIN urls u ON u.key = o.key AND u.url <> o.url
-            ON CONFLICT DO NOTHING""",
-            others=as_json([other | {"served": url in served} for url, other in others.items()]),
-        )
+def _arrival(result: Result, placement: Placement, article_id: int) -> arrivals.Arrival:
+    canonical = placement.article.url if placement.write else result.page_url
+    return arrivals.Arrival(result.task, article_id, result.page_url, canonical, result.page_fault or None)

@@ -65,6 +65,17 @@ def test_workers_that_store_one_story_at_the_same_moment_count_it_once(engine, p
     assert transact(engine, value, "SELECT count(*) FROM pending_tallies") == 1
 
 
+def test_a_category_that_comes_while_the_page_is_in_hand_is_not_lost(engine, pipeline):
+    listed(engine, url := "https://example.com/pier")
+    (task,) = leased(engine)
+    transact(engine, listing.enlist, [listing.Sighting(url, url, labels=("sport",))])
+    commit(engine, [fetched(pipeline, task, 0)])
+    ids = transact(engine, dispatch.lease_redos, lease := uuid4(), 30, 10)
+    (again,) = transact(engine, tasks.claim, lease, ids, "w", 30)
+    commit(engine, [pipeline.process(again, again.article)])
+    assert transact(engine, rows, "SELECT categories, state FROM articles, urls") == [(["sport"], "stored")]
+
+
 def test_http_and_www_are_one_address(engine):
     spellings = ["http://example.com/pier", "https://www.example.com/pier"]
     for url in spellings:

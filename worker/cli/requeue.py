@@ -93,6 +93,7 @@ def command(
         if stale and not version:
             version = extractor_version(Extractor(settings.keyphrases))
         selection = Selection(states, version, feed_id, moment, url_ids, reason, host and host.lower())
+        stage = stage or ("keyphrases" if stale and not states else None)
         selected = marked = 0
         with progress("addresses") as bar:
             for more_selected, more_marked in requeue(engine, selection, stage, dry_run):
