@@ -84,7 +84,8 @@ CREATE FUNCTION rising(
     recent interval DEFAULT '1 day', past interval DEFAULT '28 days', language text DEFAULT NULL,
     until timestamptz DEFAULT now(), top integer DEFAULT 20
 ) RETURNS TABLE (phrase text, key text, stories bigint, expected double precision, score double precision)
-LANGUAGE sql STABLE ROWS 20 SET jit = off SET enable_seqscan = off BEGIN ATOMIC
+LANGUAGE sql STABLE ROWS 20 SET jit = off SET enable_seqscan = off SET enable_nestloop = off SET work_mem = '32MB'
+BEGIN ATOMIC
     WITH stories AS MATERIALIZED (
         SELECT id, dated_at > until - recent AS new FROM articles
         WHERE dated_at > until - recent - past AND dated_at <= until AND duplicate_of IS NULL
@@ -103,15 +104,10 @@ LANGUAGE sql STABLE ROWS 20 SET jit = off SET enable_seqscan = off BEGIN ATOMIC
     ), counted AS (
         SELECT c.key, count(*) FILTER (WHERE new) AS n, max(id) FILTER (WHERE new) AS example,
             count(*) FILTER (WHERE NOT new) * (SELECT recently / formerly FROM totals) AS e
-        FROM (SELECT key FROM sampled ORDER BY (n - e) / sqrt(e + 1) DESC, key LIMIT 3 * top) c,
-            LATERAL (
-                SELECT id, dated_at > until - recent AS new FROM (
-                    SELECT id, dated_at, duplicate_of, language FROM articles
-                    WHERE id = ANY (ARRAY(SELECT article_id FROM keyphrases WHERE key = c.key)) OFFSET 0
-                ) a
-                WHERE dated_at > until - recent - past AND dated_at <= until AND duplicate_of IS NULL
-                    AND language = coalesce(rising.language, language)
-            ) s
+        FROM (
+            SELECT key, unnest(ARRAY(SELECT article_id FROM keyphrases WHERE key = best.key)) AS id
+            FROM (SELECT key FROM sampled ORDER BY (n - e) / sqrt(e + 1) DESC, key LIMIT 3 * top) best OFFSET 0
+        ) c JOIN stories USING (id)
         GROUP BY 1
     )
     SELECT (SELECT min(phrase) FROM keyphrases WHERE article_id = example AND key = counted.key), key, n, e,
