@@ -31,10 +31,11 @@ BRIEF_RUNS = 70
 MIN_CONTAINED_BRIEF = 0.82
 
 # Scripts that are written without spaces count each character as a word.
-UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+UNSPACED = re.compile(r"([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff])")
 WIDE_PUNCTUATION = re.compile(r"[\x80-\xbf\u2000-\u206f\u3000-\u303f]")
 PUNCTUATION_TO_SPACE = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
-NUMBER = re.compile(rb"[0-9]+")
+ALL_BUT_DIGITS_TO_SPACE = bytes(code if code in b"0123456789" else 32 for code in range(256))
+ASCII = bytes(range(128))
 SKETCH = struct.Struct(f"<H{NUMBER_BITS // 8}s{HASHES}s")
 
 # Stored fingerprints depend on these, so they come from a fixed digest and not from a random generator.
@@ -60,7 +61,7 @@ def fingerprint(article: Article) -> Fingerprint | None:
     minima = (MULTIPLIERS * runs).min(axis=1)
     pairs = minima[: 2 * BANDS].astype("<u4").view("<u8")
     numbers = 0
-    for number in NUMBER.findall(text):
+    for number in text.translate(ALL_BUT_DIGITS_TO_SPACE).split():
         numbers |= 1 << crc32(number) % NUMBER_BITS
     marks = (minima >> 8).astype(np.uint8)
     return Fingerprint(
@@ -88,8 +89,12 @@ def same_story(a: bytes, b: bytes) -> bool:
 def _plain(text: str) -> bytes:
     """Return the words alone, the same whatever a publisher's style of quotes, dashes and capitals."""
     if not text.isascii():
-        text = WIDE_PUNCTUATION.sub(" ", text.replace("\xad", ""))
-        text = UNSPACED.sub(r" \g<0> ", text)
+        # The patterns are slow, so they see only the characters that they could match.
+        wide = text.encode().translate(None, ASCII).decode()
+        for mark in set(WIDE_PUNCTUATION.findall(wide)):
+            text = text.replace(mark, "" if mark == "\xad" else " ")
+        if UNSPACED.search(wide):
+            text = " ".join(UNSPACED.split(text))
     return text.lower().encode().translate(PUNCTUATION_TO_SPACE)
 
 
