@@ -52,8 +52,9 @@ class Block:
     __slots__ = ("bold", "box", "index", "linked", "size", "text")
 
     def __init__(self, text: str, box: Box, index: int, linked: float, bold: float) -> None:
-        self.text, self.box, self.index, self.linked, self.bold = text, box, index, linked, bold
-        self.size = size_of(text)
+        self.text, self.box, self.index = text, box, index
+        self.linked, self.bold = linked, bold
+        self.size = len(text) if text.isascii() else size_of(text)
 
     @property
     def is_sentence(self) -> bool:
@@ -109,8 +110,10 @@ class _Reader:
                     self.flush(box)
                 if tag == "ul":
                     self.read_list(child, box, link, bold, depth + 1)
-                elif len(child) or child.text:
+                elif len(child):
                     self.read_box(child, tag, box, link, bold, depth + 1)
+                elif text := child.text:
+                    self.read_line(text, Box(child, tag, box, len(self.blocks)), link, bold)
             elif tag == "a":
                 self.read(child, box, link or _leads_away(child), bold, depth + 1)
             elif tag == "br":
@@ -119,6 +122,12 @@ class _Reader:
                 self.read_other(child, tag, box, link, bold, depth + 1)
             if tail and (parts or not tail.isspace()):
                 self.add(tail, link, bold)
+
+    def read_line(self, text: str, box: Box, link: bool, bold: bool) -> None:
+        """A short cut for the commonest box, which holds text and nothing else."""
+        if text := one_line(text):
+            self.blocks.append(Block(text, box, box.start, link, bold))
+            box.end += 1
 
     def read_list(self, element: Element, parent: Box, link: bool, bold: bool, depth: int) -> None:
         """Menus are most of a page's elements, so a list of short links is taken whole, as one link."""
@@ -175,11 +184,11 @@ class _Reader:
             self.parts.append("\u2028")
 
     def flush(self, box: Box) -> None:
-        parts = _parted(self.parts) if box.tag in HEADINGS else self.parts
-        text = one_line("".join(parts))
+        parts = self.parts
+        text = one_line("".join(_parted(parts) if len(parts) > 1 and box.tag in HEADINGS else parts))
         if text:
             self.blocks.append(Block(text, box, len(self.blocks), self.linked / len(text), self.bold / len(text)))
-        self.parts.clear()
+        parts.clear()
         self.linked = self.bold = 0
 
 
@@ -194,4 +203,4 @@ def _parted(parts: list[str]) -> list[str]:
 def _leads_away(anchor: Element) -> bool:
     """An anchor with many children is one that was never closed."""
     target = anchor.get("href")
-    return target is not None and len(anchor) < 10 and (target == "#" or not target.startswith("#"))
+    return target is not None and len(anchor) < 10 and (target[:1] != "#" or target == "#")

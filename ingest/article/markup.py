@@ -1,7 +1,7 @@
 """From bytes to a tree, within limits."""
 
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from typing import TypeAlias
 
 from lxml import etree
@@ -43,7 +43,9 @@ def parse(page: Page) -> Element:
     # Servers say Latin-1 by default, whatever they send, so that label is left out. The rest is read as browsers do.
     content_type = "" if re.search(r"8859-1\b", page.content_type) else page.content_type
     encoding = html_encoding(content_type, page.body)
-    return _parse_utf8(page.body) if encoding == "utf-8" else parse_text(to_unicode(page.body, encoding))
+    if encoding == "utf-8":
+        return _parse_utf8(page.body.removeprefix(BOM_UTF8))
+    return parse_text(to_unicode(page.body, encoding).removeprefix("\ufeff"))
 
 
 def parse_text(text: str | None) -> Element:

@@ -21,7 +21,7 @@ from ingest.text.clean import clean_line
 from ingest.text.detect import detect_language, load_model
 from ingest.web.page import Page
 
-SPLIT_VERSION = 2
+SPLIT_VERSION = 3
 """Raised whenever the same page may give another article."""
 
 SURE_SIZE = 300

@@ -10,8 +10,8 @@ import re
 _UNREAD = re.compile(
     rb"""<(?:
         (?P<code>script|style)[\s>]
-      | (?P<void>img|source|link)\s (?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+ >
-      | (?P<element>svg|nav|footer|button|noscript|select)[\s>]
+      | (?P<void>img|source|link)\s (?:[^<>="']*+ = (?:"[^"]*+"|'[^']*+'))*+ [^<>"']*+ >
+      | (?P<element>svg|nav|footer|button|noscript|select|figcaption|template)[\s>]
         [^<]*+ (?:<(?!/?(?P=element)|script|meta) [^<]*+)*+ </(?P=element)>
       | (?P<comment>!--)
     )""",

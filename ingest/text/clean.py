@@ -20,12 +20,17 @@ def clean(text: str) -> str:
 
 def clean_line(text: str) -> str:
     """Clean the text and collapse each run of white space to one space."""
-    if text.isprintable() and "  " not in text:
+    if _is_one_line(text):
         return normalize("NFC", text).strip()
     return " ".join(clean(text).split())
 
 
 def one_line(text: str) -> str:
-    """Collapse each run of white space to one space. Most text needs none of that, and checking is quicker."""
+    """Collapse each run of white space to one space."""
     text = text.strip()
-    return text if text.isprintable() and "  " not in text else " ".join(text.split())
+    return text if _is_one_line(text) else " ".join(text.split())
+
+
+def _is_one_line(text: str) -> bool:
+    """Most text is, and checking is quicker than splitting. No white space but the plain space is printable."""
+    return text.isprintable() and "  " not in text

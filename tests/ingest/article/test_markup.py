@@ -61,6 +61,8 @@ def test_control_characters_are_removed(news):
         (b"Plain words only.", "text/plain", "not_html"),
         (b"", "text/html", "no_text"),
         (b" \n", "text/html", "no_text"),
+        (b"\xef\xbb\xbf", "text/html", "no_text"),
+        (b"\xff\xfe", "text/html", "no_text"),
         (b"<script>load()</script>", "text/html", "no_text"),
         (b"<div>" * (MAX_DEPTH + 1) + b"<p>Deep down.</p>", "", "too_complex"),
         (b"<b>" * 50_000 + b"Deep down.", "", "too_complex"),
@@ -69,7 +71,7 @@ def test_control_characters_are_removed(news):
         (b"<p " + b" ".join(b"a%d=1" % n for n in range(100_000)) + b">", "", "too_complex"),
         (bytes(range(256)) * 9, "text/html", "not_html"),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_other_documents_are_refused(body, content_type, reason):
     with pytest.raises(NotArticleError) as refusal:

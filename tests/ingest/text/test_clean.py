@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ingest.text.clean import clean, clean_line
+from ingest.text.clean import clean, clean_line, one_line
 
 
 def test_controls_go_and_paragraphs_stay():
@@ -22,3 +22,10 @@ def test_clean_text_can_be_stored(text):
     assert b"\0" not in clean(text).encode()
     assert clean(clean(text)) == clean(text)
     assert clean_line(clean_line(text)) == clean_line(text)
+
+
+@given(st.text("ae\u0301 \t\n\xa0\x85\u2003\u2028\u3000\0"))
+@settings(derandomize=True)
+def test_the_short_cuts_change_nothing(text):
+    assert one_line(text) == " ".join(text.split())
+    assert clean_line(text) == " ".join(clean(text).split())
