@@ -6,7 +6,6 @@ python benchmarks/stoplist.py fold $DATA/categories/bbc_en.jsonl
 
 import argparse
 import time
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -55,15 +54,16 @@ def lists(path: Path) -> None:
 
 def renew(data: bytes, number: int, chance: np.random.Generator) -> bytes:
     """Make a new article of an old one: unseen words and n-grams, new categories and a later date."""
-    counted, parts = Tally.from_bytes(data), {}
+    counted, parts = Tally.from_bytes(data), list[bytes]()
     for name, dtype, share in (("words", WORD, 0.05), ("stems", STEM, 0.05), ("grams", GRAM, 0.6)):
         records = np.frombuffer(getattr(counted, name), dtype).copy()
         new = chance.random(len(records)) < share
         records["key"][new] = chance.integers(2**32, size=new.sum())
-        parts[name] = records.tobytes()
+        parts.append(records.tobytes())
     published = datetime(2020, 1, 1, tzinfo=UTC) + timedelta(hours=number / 4)
-    article = replace(Article("", "", "", ""), categories=(f"section {number % 12}", f"tag {number}"))
-    return counted._replace(groups=groups_of(replace(article, published=published)), **parts).to_bytes()
+    article = Article("", "", "", "", published=published, categories=(f"section {number % 12}", f"tag {number}"))
+    words, stems, grams = parts
+    return Tally(counted.length, groups_of(article), words, stems, grams, counted.spellings).to_bytes()
 
 
 def fold(path: Path, up_to: int) -> None:

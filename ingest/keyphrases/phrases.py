@@ -8,7 +8,7 @@ import numpy as np
 from ingest.keyphrases.core import Runs, keyphrase
 from ingest.keyphrases.options import KeyphraseOptions
 from ingest.keyphrases.results import Keyphrase
-from ingest.keyphrases.tagger import Tags, tag
+from ingest.keyphrases.tagger import Tags, pipeline, tag
 from ingest.text.arrays import Floats, Hashes, Ints
 from ingest.text.document import Document
 
@@ -67,6 +67,8 @@ def best_first(phrases: Phrases, scores: Floats, among: Ints) -> Ints:
 class Method(ABC):
     def __init__(self, options: KeyphraseOptions) -> None:
         self.options = options
+        if options.tagger:
+            pipeline(options.tagger)  # A wrong name fails now, whether or not the options need word classes.
 
     def tags(self, document: Document) -> Tags:
         return tag(document, self.options.tagger)

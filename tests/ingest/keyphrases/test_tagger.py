@@ -44,7 +44,7 @@ def test_the_pipeline_keeps_no_words():
 @pytest.mark.parametrize(("name", "why"), [("no_such_pipeline", "not an installed"), ("json", "not an installed")])
 def test_a_missing_pipeline_is_named(name, why):
     with pytest.raises(UsageError, match=f"{name}.*{why}"):
-        pipeline(name)
+        phrases("A pier.", tagger=name)
 
 
 def test_a_pipeline_that_does_not_tag_is_refused():
