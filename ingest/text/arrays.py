@@ -12,12 +12,15 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Hashes = NDArray[np.int64]
 
+_BLANK = blake2b(digest_size=8)
 _MULTIPLIER = np.int64(0x5851F42D4C957F2D)
 
 
 def digest(word: str) -> bytes:
     """Return eight bytes that are the same for this word in every process and release."""
-    return blake2b(word.encode(errors="replace"), digest_size=8).digest()
+    hasher = _BLANK.copy()  # Quicker than making one.
+    hasher.update(word.encode("utf-8", "replace"))
+    return hasher.digest()
 
 
 def hashes(words: Iterable[str]) -> Hashes:

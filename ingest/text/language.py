@@ -1,5 +1,6 @@
 """What is known of a language: its stopwords, stemmer and casing, and through them each word's properties."""
 
+import struct
 import unicodedata
 from functools import cached_property, lru_cache
 
@@ -32,11 +33,13 @@ ABBREVIATION = 1 << 8  # An initial or a title, whose full stop ends no sentence
 STANDARD = 1 << 9  # In the standard or the seed list.
 # These follow the lists of data/lists.toml.
 SEED, LINK, TIE, NOMINAL, VERBAL, ROLE, BODY, NAME = (1 << bit for bit in range(10, 18))
+GENITIVE = 1 << 18  # In languages that write it with no apostrophe.
 
 RECORD = np.dtype(
     [("word", "<i8"), ("stem", "<i8"), ("flags", "<u4"), ("classes", "u1", 4), ("length", "<u4"), ("commonness", "u1")]
 )
 
+_pack = struct.Struct("<8s8sI4sIB").pack
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "‐": "-", "‑": "-", "\u00ad": None, "\u200d": None, "İ": "i"})
 _STEMMERS = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
 _LISTS = {
@@ -59,6 +62,7 @@ class Language:
         self.code = code
         self.capitalises_nouns = code in ("de", "lb")
         self.head_first = code in HEAD_FIRST
+        self._plain_genitive = code in ("nb", "nn", "da", "sv")
         self._dotless_i = code in ("tr", "az")
         self.pattern = word_pattern(code)
         own = (own_words(code, kind) for kind in ("stop", "links", "ties", "nominal", "verbal"))
@@ -108,16 +112,16 @@ class Language:
             flags |= CAPITAL | (ABBREVIATION if len(written) == 1 else UPPER if written.isupper() else 0)
         hashed = digest(word)
         stem = word if flags & NONWORD else self.stem(word)
-        return b"".join(
-            (
-                hashed,
-                hashed if stem == word else digest(stem),
-                flags.to_bytes(4, "little"),
-                self._quarters(word, flags),
-                len(written).to_bytes(4, "little"),
-                self.frequencies.level(word).to_bytes(),
-            )
-        )
+        level = self.frequencies.level(word)
+        if self._plain_genitive and word.endswith("s") and self._is_genitive(word, flags, level):
+            flags |= GENITIVE
+        stem_hash = hashed if stem == word else digest(stem)
+        return _pack(hashed, stem_hash, flags, self._quarters(word, flags), len(written), level)
+
+    def _is_genitive(self, word: str, flags: int, level: int) -> bool:
+        """Genitives such as "landets" and "Norges" are commoner without their s; "tendens" and "Thomas" are not."""
+        shaped = word.endswith(("ens", "ets", "enes", "rnes", "rnas")) or flags & CAPITAL > 0
+        return shaped and len(word) > 5 and self.frequencies.level(word[:-1]) > level
 
     def _quarters(self, word: str, flags: int) -> bytes:
         if flags & NONWORD:

@@ -55,11 +55,11 @@ def _compile(elisions: str, clitics: str) -> re.Pattern[str]:
     joint = (
         rf"[-‐‑&@]|{apostrophe}"
         r"|\.(?=[a-z0-9])|(?<=\d)[,:](?=\d)|(?<=[A-Z]):(?=[a-zä]{1,3}\b)|(?<=l)·"  # vg.no, 1,000, EU:s, col·legi
-        r"|(?<=\b[^\W\d])\.(?=[^\W\d]\b)|(?<=\.[A-Z])\.-|://(?:[^\s<>\"]*/)?"  # U.S, U.S.-led, addresses
+        r"|(?<=\b[^\W\d])\.(?=[^\W\d]\b)|(?<=\.[A-Z])\.-|://(?:[^\s<>\"]{0,500}/)?"  # U.S, U.S.-led, addresses
     )
     letter = _letter()
-    # The look-ahead spares most words the list of joints.
-    word = rf"\w{letter}*+(?:(?=[^ ]\S)(?:{joint}){letter}++)*+(?:\.(?<=\.[^\W\d]\.))?"
+    # The look-ahead spares most words the list of joints. No group is possessive: Python 3.11.2 mis-runs those.
+    word = rf"\w{letter}*+(?:(?=[^ ]\S)(?:{joint}){letter}++)*(?:\.(?<=\.[^\W\d]\.))?"
     before = rf"(?i:{elisions})['’](?=\w)|" if elisions else ""
     after = rf"|['’](?<=[\w.].)(?i:{clitics})\b" if clitics else ""
     # The first choice is only a short cut for the commonest case.

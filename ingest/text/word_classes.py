@@ -34,7 +34,8 @@ class WordClasses:
         """Return how many quarters of a folded word's uses fall in each of `CLASSES`."""
         if endings := self._endings:
             word = WORD_START + word.rpartition("-")[2]
-            for start in range(len(word)):
-                if found := endings.get(word[start:]):
-                    return found
+            while word:
+                if word in endings:
+                    return endings[word]
+                word = word[1:]
         return UNKNOWN

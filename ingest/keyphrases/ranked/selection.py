@@ -82,5 +82,6 @@ def display_merit(document: Document, candidates: Candidates) -> Floats:
     # A name's shorter form is the one without a genitive or a case ending.
     merit = np.log1p(np.bincount(forms))[forms] - (document.end - document.start) * np.where(proper, 0.7, 0.1)
     merit -= ~document.telling * (document.has(flag.CAPITAL) * np.where(proper, 0.01, 2) + 4 * document.has(flag.UPPER))
+    merit -= 4 * document.has(flag.GENITIVE)
     both: Floats = merit[candidates.starts] + merit[candidates.starts + candidates.lengths - 1]
     return both

@@ -9,6 +9,7 @@ from ingest.keyphrases.ranked.candidates import Candidates
 from ingest.keyphrases.ranked.reading import Reading
 from ingest.keyphrases.tagger import ADJECTIVE, Tags
 from ingest.text.arrays import Bools, Floats, Ints
+from ingest.text.language import GENITIVE
 from ingest.text.stopwords import CONTENT
 
 NOUNLESS_PENALTY = 1.0
@@ -39,11 +40,13 @@ def stray(reading: Reading, candidates: Candidates, nouns: Bools) -> Shift:
 def unvouched(reading: Reading, candidates: Candidates) -> Shift:
     """The model learnt from English that a run of words is a phrase. Elsewhere it is as often a piece of a clause.
 
-    So a phrase pays for each word before its last that is neither an adjective nor in a name: in full if it occurs
+    So a phrase pays for each word before its last that is no adjective, genitive or name: in full if it occurs
     once, and half if twice, since a lead often echoes the title.
     """
     document = reading.document
-    loose = ((document.classes[:, ADJECTIVE] < 2) & ~document.name_joints[1:]).astype(np.float32)
+    loose = ((document.classes[:, ADJECTIVE] < 2) & ~document.name_joints[1:] & ~document.has(GENITIVE)).astype(
+        np.float32
+    )
     value = candidates.sum_words(loose) - loose[candidates.first + candidates.length - 1]
     value *= (3 - candidates.count).clip(0) / 2
     return Shift("phrase: words that may not belong together", value, -LOOSE_PENALTY * value)

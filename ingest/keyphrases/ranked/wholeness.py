@@ -31,6 +31,8 @@ def fragments(document: Document, candidates: Candidates, max_words: int) -> Boo
     # So is "living worries" in a text that repeats "cost of living".
     torn = (candidates.bonds[first] + candidates.bonds[last + 1] > 0) & ~joints[last]
     clause = ((verbs[last] > verbs[first]) | torn) & (candidates.count == 1)
+    # "Landets" waits for its noun, but counts towards "landet" where the text has that too.
+    sound &= ~document.has(flag.GENITIVE)[ends - 1]
     broken: Bools = ~candidates.any(sound) | (seams[last] > seams[first]) | clause
     return broken
 

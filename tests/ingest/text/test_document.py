@@ -61,6 +61,10 @@ def test_spellings_of_one_word_fold_alike(language, one, other):
     assert first == second
 
 
+def test_a_long_run_of_joints_is_read_in_one_pass():
+    assert len(document("a://-" * 20_000)) == 20_000
+
+
 def test_gaps():
     found = document("Mr. Hill met George W. Bush, at last. It was\nover\n\nNext")
     kinds = dict(zip(words(found), found.gap.tolist(), strict=True))

@@ -57,6 +57,11 @@ def test_a_phrase_is_shown_without_a_headlines_capitals_or_a_genitive():
     assert phrases(body("Vi så på Vindhavns kai. Det er Vindhavns tur. Vi bor i Vindhavn.", "nb"))[0] == "Vindhavn"
 
 
+def test_no_phrase_ends_in_a_genitive():
+    found = phrases(body("Det er en tendens i landets og Norges egen politikk, sier Thomas.", "nb"))
+    assert set(found) == {"tendens", "politikk", "Thomas"}
+
+
 def test_offsets_lie_in_the_first_section():
     found = next(each for each in keyphrases() if each.phrase == "Port Elwick")
     assert (found.section, found.key) == ("lead", "port elwick")
