@@ -33,8 +33,8 @@ ARTICLES = """
 INSERT INTO articles (id, key, url, page_url, url_id, source, language, title, lead, body, authors, section, tags,
     categories, partial, published_at, first_seen_at, stored_at, duplicate_of, bands, sketch, digest, tally,
     extractor_version, stoplist_version, provisional)
-SELECT id, address, 'https://' || address, 'https://' || address, id, source, language, title, lead, body, '{}',
-    category, '{}', ARRAY[category], false, at - interval '10 minutes', at, at, duplicate_of,
+SELECT id, address, 'https://' || address, 'https://' || address, id + (id - 1) / 9, source, language, title, lead,
+    body, '{}', category, '{}', ARRAY[category], false, at - interval '10 minutes', at, at, duplicate_of,
     ARRAY(SELECT hashint8extended(id, n) FROM generate_series(1, %(bands)s) n), %(sketch)s, md5(title), %(tally)s,
     'invented', NULL, false
 FROM staged, concat(source, '/news/', id, '-', left(md5(title), 20)) address;
@@ -43,16 +43,15 @@ THE_REST = f"""
 INSERT INTO feeds (url, added_as, host, title, paused, last_success_at, last_new_at)
 SELECT url, url, host, 'Paper ' || n, true, now(), now()
 FROM generate_series(1, {SOURCES}) n, concat('paper', n, '.example') host, concat('https://', host, '/rss') url;
-INSERT INTO urls (key, url, host, state, attempts, next_attempt_at, article_id, feed_id, feed_ids, first_seen_at,
-    finished_at)
-SELECT key, a.url, source, 'stored', 1, NULL, a.id, feed, ARRAY[feed], stored_at, stored_at
-FROM articles a, CAST(substring(source FROM '[0-9]+') AS integer) feed ORDER BY a.id;
-INSERT INTO urls (key, url, host, state, reason, attempts, next_attempt_at, feed_id, feed_ids, first_seen_at,
-    finished_at)
-SELECT key || '/more', url || '/more', host, CASE WHEN id % 5 < 3 THEN 'skipped' ELSE 'failed' END,
-    (ARRAY['robots', 'consent_page', 'no_text', 'timeout', 'gone'])[id % 5 + 1], 1, NULL, feed_id, feed_ids,
-    first_seen_at, finished_at
-FROM urls WHERE id % 9 = 0;
+INSERT INTO urls (key, url, host, state, reason, attempts, next_attempt_at, article_id, feed_id, feed_ids,
+    first_seen_at, finished_at)
+SELECT key || more, url || more, source, state, reason, 1, NULL, article, feed, ARRAY[feed], stored_at, stored_at
+FROM articles a, CAST(substring(source FROM '[0-9]+') AS integer) feed, LATERAL (
+    SELECT '', 'stored', NULL, a.id
+    UNION ALL
+    SELECT '/more', CASE WHEN a.id % 5 < 3 THEN 'skipped' ELSE 'failed' END,
+        (ARRAY['robots', 'consent_page', 'no_text', 'timeout', 'gone'])[a.id % 5 + 1], NULL WHERE a.id % 9 = 0
+) outcome (more, state, reason, article) ORDER BY a.id, more;
 INSERT INTO changes (article_id, kind, changed_at) SELECT id, 'created', stored_at FROM articles ORDER BY id;
 SELECT setval('articles_id_seq', max(id)) FROM articles;
 """

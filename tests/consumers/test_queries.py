@@ -97,5 +97,7 @@ def test_the_benchmark_fills_only_an_unused_database(database_url, db):
     written = """SELECT count(*) FROM keyphrases JOIN articles ON id = article_id
         WHERE substr(body, offsets[1][1] + 1, offsets[1][2] - offsets[1][1]) = phrase"""
     assert ask(db, written) == [(2000,)]
+    own = "SELECT count(*) FROM newsrake_data.articles a JOIN newsrake_data.urls u ON u.id = url_id AND u.url = a.url"
+    assert db.execute(own).fetchone() == (100,)
     with pytest.raises(SystemExit, match="in use"):
         fill(database_url, 100)
