@@ -37,7 +37,7 @@ def terms(document: Document, marks: Ints, corpus: Corpus | None) -> list[Term]:
     worthy = single | (np.bincount(ids) > 1)
     if corpus:
         statistics = corpus.statistics
-        counts = np.where(single, statistics.stem_frequencies(hashes), statistics.grams(hashes))
+        counts = statistics.phrases(hashes, length)
         weight *= _worth(counts[0], counts[1], corpus.articles)
         worthy |= counts[0] >= MIN_GRAM_FREQUENCY + statistics.noise[1]
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ingest.stoplist import sketch
 from ingest.stoplist.sketch import GRAMS, STEMS, Cells, Layout, keys_of
-from ingest.text.arrays import Floats, Hashes
+from ingest.text.arrays import Floats, Hashes, Ints
 
 FORMAT = 1
 # A count is exact up to this, and then within 5% up to the largest that a cell can hold.
@@ -75,9 +75,13 @@ class Statistics:
         """Standard stopwords and numbers are not counted."""
         return StemCounts(*self._stems.look_up(hashes))
 
-    def stem_frequencies(self, hashes: Hashes) -> GramCounts:
-        """The first two of `stems`, for less."""
-        return GramCounts(*self._stems.look_up(hashes, len(GramCounts._fields)))
+    def phrases(self, hashes: Hashes, lengths: Ints) -> GramCounts:
+        """Look up stems and n-grams together. Phrases of more than three words are not counted."""
+        counts = np.zeros((len(GramCounts._fields), len(hashes)), np.float32)
+        for table, chosen in ((self._stems, lengths == 1), (self._grams, (lengths == 2) | (lengths == 3))):
+            at = chosen.nonzero()[0]
+            counts[:, at] = table.look_up(hashes[at], len(counts))
+        return GramCounts(*counts)
 
     def grams(self, hashes: Hashes) -> GramCounts:
         """Only n-grams that neither start nor end in a standard stopword, and span no punctuation, are counted."""

@@ -8,13 +8,13 @@ from ingest.article.model import Article
 from ingest.text import language as flag
 from ingest.text.arrays import Bools, Hashes, Ints, dense_ids, extend
 from ingest.text.language import RECORD, language
-from ingest.text.memo import Memo
+from ingest.text.memo import Allowance, Memo
 from ingest.text.patterns import FULL_STOP, KIND, LINE_END, PARAGRAPH, PUNCTUATION, QUOTE, SENTENCE, SPACE, classify_gap
 
 SECTIONS = ("title", "lead", "body")
 _PARTING = "\n\n"
 _FIRST_NAME = 7
-_GAPS = Memo(classify_gap, 10_000)
+_GAPS = Memo(classify_gap, Allowance(10_000))
 
 
 class Document:

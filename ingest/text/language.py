@@ -1,5 +1,6 @@
 """What is known of a language: its stopwords, stemmer and casing, and through them each word's properties."""
 
+import re
 import struct
 import unicodedata
 from functools import cached_property, lru_cache
@@ -9,14 +10,15 @@ import Stemmer
 
 from ingest.text.arrays import digest
 from ingest.text.frequencies import Frequencies
-from ingest.text.memo import Memo
+from ingest.text.memo import Allowance, Memo
 from ingest.text.patterns import HIRAGANA, UNSPACED, word_pattern
 from ingest.text.word_classes import UNKNOWN, WordClasses
 from ingest.text.wordlists import own_words, spacy_stop_words
 
 MAX_WORD_LENGTH = 48
 MAX_KANJI = 8
-CACHED_WORDS = 60_000
+CACHED_WORDS = Allowance(200_000)
+"""For all languages together: about 40 MB."""
 HEAD_FIRST = ("fr", "es", "pt", "it", "ca", "ro", "gl")
 """The Romance languages, in which a noun comes before its modifiers: "zone euro"."""
 
@@ -40,7 +42,8 @@ RECORD = np.dtype(
 )
 
 _pack = struct.Struct("<8s8sI4sIB").pack
-_PLAIN = str.maketrans({"’": "'", "‘": "'", "‐": "-", "‑": "-", "\u00ad": None, "\u200d": None, "İ": "i"})
+_PLAIN = {"’": "'", "‘": "'", "‐": "-", "‑": "-", "\u00ad": "", "\u200d": "", "İ": "i"}
+_NOT_PLAIN = re.compile(f"[{''.join(_PLAIN)}]")  # Many times quicker than `translate`.
 _STEMMERS = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
 _LISTS = {
     "seed": SEED | STANDARD,
@@ -93,7 +96,7 @@ class Language:
     def fold(self, word: str) -> str:
         """Return the form that lists and counts use: lower case, composed, with plain apostrophes and hyphens."""
         if not word.isascii():
-            word = unicodedata.normalize("NFC", word).translate(_PLAIN)
+            word = _NOT_PLAIN.sub(_plain, unicodedata.normalize("NFC", word))
         return (word.replace("I", "ı") if self._dotless_i else word).lower()
 
     def stem(self, folded: str) -> str:
@@ -140,6 +143,10 @@ class Language:
         if word[0] == "'" or word[-1] == "'" or (self.code == "en" and word.endswith("n't")):
             flags |= CLITIC
         return flags
+
+
+def _plain(found: re.Match[str]) -> str:
+    return _PLAIN[found[0]]
 
 
 def _japanese_shape(word: str) -> int:

@@ -3,7 +3,7 @@ import pytest
 from ingest.article.model import Article
 from ingest.text.document import Document
 from ingest.text.language import Language, language
-from ingest.text.memo import Memo
+from ingest.text.memo import Allowance, Memo
 from ingest.text.stopwords import CONTENT, Stopwords, standard_stopwords
 from ingest.text.word_classes import CLASSES
 from ingest.text.wordlists import package_folder
@@ -62,7 +62,7 @@ def test_word_classes(code, word, expected):
 
 
 def test_a_memo_is_bounded():
-    memo = Memo(len, 10)
+    memo = Memo(len, Allowance(10))
     assert [memo["x" * size] for size in range(200)] == list(range(200))
     assert len(memo) <= 10
     assert max(map(len, memo)) < 100
