@@ -17,9 +17,9 @@ SHORT_PAUSE = 10.0
 
 
 def lease_fetches(
-    db: Connection, lease: UUID, seconds: float, *, fresh: bool, after: str, count: int, delay: float
+    db: Connection, lease: UUID, seconds: float, *, fresh: bool, after: str, count: int, share: int, delay: float
 ) -> list[tuple[int, str]]:
-    """Lease addresses host by host, from the one that follows `after`, so that each host has its turn.
+    """Lease addresses host by host, from the one that follows `after`, and at most `share` of each.
 
     The cost depends on the number of hosts passed over, not on the length of their backlogs.
     """
@@ -35,11 +35,11 @@ def lease_fetches(
             LEFT JOIN LATERAL (SELECT * FROM hosts WHERE host = w.host COLLATE "default" LIMIT 1) h ON true,
             LATERAL (
                 SELECT id FROM urls WHERE {_TO_FETCH} AND host = w.host ORDER BY id
-                LIMIT greatest(0, CASE
+                LIMIT least(:share, greatest(0, CASE
                     WHEN greatest(h.paused_until, h.backoff_until) > now() THEN 0
                     WHEN h.crawl_delay IS NULL OR h.failures > 0 THEN 1
                     WHEN greatest(:delay, h.crawl_delay) > 0 THEN {PACED} ELSE {UNPACED}
-                END - (SELECT count(*) FROM urls WHERE state = 'working' AND stage = 'fetch' AND host = w.host))
+                END - (SELECT count(*) FROM urls WHERE state = 'working' AND stage = 'fetch' AND host = w.host)))
                 FOR UPDATE SKIP LOCKED
             ) u
             LIMIT :count
@@ -50,6 +50,7 @@ def lease_fetches(
         fresh=fresh,
         after=after,
         count=count,
+        share=share,
         delay=delay,
     )
     return [(row.id, row.host) for row in leased]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-import zstandard
+from isal import igzip
 from sqlalchemy import Connection
 
 from ingest.web.page import Page
@@ -17,7 +17,7 @@ class Packed(NamedTuple):
 
 
 def pack(page: Page) -> Packed:
-    return Packed(page.url, page.content_type, zstandard.compress(page.body, 1))
+    return Packed(page.url, page.content_type, page.gzipped or igzip.compress(page.body, 1))
 
 
 def keep(db: Connection, by_url_id: Mapping[int, Packed]) -> None:
@@ -35,8 +35,6 @@ def load(db: Connection, requested: Mapping[int, str]) -> dict[int, Page]:
         return {}
     kept = rows(db, "SELECT url_id, url, content_type, html FROM pages WHERE url_id = ANY (:ids)", ids=list(requested))
     return {
-        url_id: Page(
-            zstandard.decompress(html), url, content_type, requested[url_id] if requested[url_id] != url else ""
-        )
+        url_id: Page(igzip.decompress(html), url, content_type, requested[url_id] if requested[url_id] != url else "")
         for url_id, url, content_type, html in kept
     }

@@ -2,8 +2,10 @@
 
 import logging
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Connection, Engine, Row
 
 from ingest.stoplist.counts import Counts
 from ingest.stoplist.learn import MIN_ARTICLES, Stopword, compose, learn
@@ -25,11 +27,14 @@ def fold_due(engine: Engine, publishing: bool = True) -> None:
 
 def fold_all(engine: Engine, only_first_statistics: bool = False) -> None:
     """Fold all that is waiting now, and bring each stoplist up to date with its counts."""
-    for row in transact(engine, stored_counts.backlog):
-        if only_first_statistics and (row.has_statistics or row.articles + row.waiting < MIN_ARTICLES):
-            continue
-        for batches_left in range(row.waiting // FOLD_BATCH, -1, -1):
-            transact(engine, _fold, row.language, not batches_left, True)
+
+    def catch_up(row: Row[Any]) -> None:
+        if not only_first_statistics or (not row.has_statistics and row.articles + row.waiting >= MIN_ARTICLES):
+            for batches_left in range(row.waiting // FOLD_BATCH, -1, -1):
+                transact(engine, _fold, row.language, not batches_left, True)
+
+    with ThreadPoolExecutor(2) as pool:  # A command is waiting for this, and much of it is NumPy's or the database's.
+        list(pool.map(catch_up, transact(engine, stored_counts.backlog)))
 
 
 def _fold(db: Connection, language: str, publishing: bool, always: bool) -> None:

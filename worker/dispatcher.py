@@ -1,17 +1,17 @@
 """Leasing due work and sending it to RQ. The queues are kept short, so that PostgreSQL decides what comes next."""
 
 import time
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from rq import Queue
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine
 
 from schema import dispatch, processes
 from schema.database import transact
 from worker.queues import BATCH, Queues
 from worker.settings import Settings
 
-BUSY_TICK, IDLE_TICK = 0.04, 1.0
+BUSY_TICK, IDLE_TICK = 0.06, 1.0
 
 
 class Dispatcher:
@@ -42,24 +42,23 @@ class Dispatcher:
         return min(max(BUSY_TICK, (now - self._sent_at) / 4, 0 if sent else 5 * (time.monotonic() - now)), IDLE_TICK)
 
     def _send_fetches(self, queue: Queue, fresh: bool, jobs: int) -> int:
-        lease, leased, after = uuid4(), list[tuple[int, str]](), self._last_host[fresh]
-        for start in dict.fromkeys([after, ""]):
-            if (count := jobs * BATCH - len(leased)) > 0:
-                seconds, delay = self._settings.lease_seconds, self._settings.host_delay
-                more = transact(
-                    self._engine,
-                    dispatch.lease_fetches,
-                    lease,
-                    seconds,
-                    fresh=fresh,
-                    after=start,
-                    count=count,
-                    delay=delay,
+        if jobs <= 0:
+            return 0
+        ids = transact(self._engine, self._lease_fetches, lease := uuid4(), fresh, jobs * BATCH)
+        self._queues.send(queue, lease, ids)
+        return len(ids)
+
+    def _lease_fetches(self, db: Connection, lease: UUID, fresh: bool, count: int) -> list[int]:
+        """Take one address of each host in turn, which also lets connections be reused; more only if hosts are few."""
+        seconds, delay, ids = self._settings.lease_seconds, self._settings.host_delay, list[int]()
+        for after, share in [*dict.fromkeys([(self._last_host[fresh], 1), ("", 1)]), ("", dispatch.UNPACED)]:
+            if (wanted := count - len(ids)) and (share == 1 or ids):
+                more = dispatch.lease_fetches(
+                    db, lease, seconds, fresh=fresh, after=after, count=wanted, share=share, delay=delay
                 )
-                self._last_host[fresh] = max((host for _, host in more), default="") if len(more) == count else ""
-                leased += more
-        self._queues.send(queue, lease, [url_id for url_id, _ in leased])
-        return len(leased)
+                self._last_host[fresh] = max(host for _, host in more) if len(more) == wanted else ""
+                ids += [url_id for url_id, _ in more]
+        return ids
 
     def _send_redos(self, jobs: int) -> int:
         if jobs <= 0:

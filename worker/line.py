@@ -13,6 +13,7 @@ from uuid import UUID
 
 from sqlalchemy import Connection, Engine
 
+from ingest.article.model import Article
 from ingest.errors import RejectedError
 from schema import processes, tasks
 from schema.database import is_outage
@@ -31,6 +32,7 @@ MOST_IN_HAND = 256
 # Take another job when fewer pages than this are waiting or about to arrive. Older downloads are not "about to".
 LOW_WATER, SOON = 32, 0.4
 SAVE_WITHIN, SAVE_WHEN_IDLE = 0.5, 0.05
+IN_A_ROW, BREATH = 12, 0.02
 
 
 class Line:
@@ -42,7 +44,8 @@ class Line:
         self._arrived: deque[tuple[Task, Material]] = deque()
         self._finished: list[Outcome] = []
         self._stirred = asyncio.Event()
-        self._closing = False
+        self._closing = self._in_process = False
+        self._breathed_at = 0.0
 
     async def run(self, ready: Callable[[], object]) -> None:
         """Work until closed. An outage of the database ends it, and the supervisor starts a new worker."""
@@ -54,7 +57,7 @@ class Line:
             await self._until(lambda: self._closing)
             for download in self._downloads:
                 download.cancel()
-            await self._until(lambda: not self._arrived and not self._finished)
+            await self._until(lambda: not (self._arrived or self._in_process or self._finished))
             for chore in chores:
                 chore.cancel()
         await self._db(tasks.release, self._name)
@@ -121,18 +124,36 @@ class Line:
     async def _process(self) -> None:
         while True:
             await self._until(lambda: self._arrived)
-            task, material = self._arrived.popleft()
-            with self._box.watch(task.id, self._settings.parse_seconds):
-                self._finished.append(self._pipeline.process(task, material))
-            del material
+            self._in_process = True
+            for task, material, read in await self._read_some():
+                with self._box.watch(task.id, self._settings.parse_seconds):
+                    self._finished.append(self._pipeline.process(task, material, read))
+                await self._breathe()
+            self._in_process = False
             self._stir()
+
+    async def _read_some(self) -> list[tuple[Task, Material, Article | Exception]]:
+        """Pages are split several in a row, and then analysed, since each stage runs faster with warm CPU caches."""
+        some = []
+        for task, material in [self._arrived.popleft() for _ in range(min(len(self._arrived), IN_A_ROW))]:
+            with self._box.watch(task.id, self._settings.parse_seconds):
+                some.append((task, material, self._pipeline.read(task, material)))
+            await self._breathe()
+        return some
+
+    async def _breathe(self) -> None:
+        """Let the downloads and the saving move on, now and then."""
+        if time.monotonic() - self._breathed_at > BREATH:
             await asyncio.sleep(0)
+            self._breathed_at = time.monotonic()
 
     async def _save(self) -> None:
         while True:
             await self._until(lambda: self._finished)
             await asyncio.sleep(SAVE_WHEN_IDLE)
-            await self._until(lambda: len(self._finished) >= BATCH or not self._arrived, SAVE_WITHIN)
+            await self._until(
+                lambda: len(self._finished) >= BATCH or not (self._arrived or self._in_process), SAVE_WITHIN
+            )
             taken = self._finished[: BATCH + BATCH // 2]
             # An address that was leased anew meanwhile has a newer task on this line.
             outcomes = [outcome for outcome in taken if self._in_hand.get(outcome.task.id) is outcome.task]

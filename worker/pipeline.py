@@ -40,23 +40,30 @@ class Pipeline:
         self._settings, self._extractor = settings, extractor
         self.corpora, self.version = Corpora(engine), extractor_version(extractor)
 
-    def process(self, task: Task, material: Material, split: Article | None = None) -> Outcome:
+    @staticmethod
+    def read(task: Task, material: Material) -> Article | Exception:
+        """Split a page. Whatever goes wrong is returned, for `process` to judge."""
+        try:
+            return splitting.split(material, task.entry) if isinstance(material, Page) else material
+        except Exception as error:
+            return error
+
+    def process(self, task: Task, material: Material, read: Article | Exception | None = None) -> Outcome:
         """Turn a page, an article, or the error that came instead, into the task's outcome.
 
-        A caller that has split the page already passes the result too.
+        A caller that has called `read` already passes its result too.
         """
+        article, page = read or self.read(task, material), self._pack(task, material)
         try:
-            if isinstance(material, Exception):
-                raise material
-            if isinstance(material, Article):
-                return self._analyse(task, material, task.url)
-            article = split or splitting.split(material, task.entry)
-            return self._analyse(task, article, _address(material.url, task.url), self._pack(task, material))
+            if isinstance(article, Exception):
+                raise article
+            page_url = _address(material.url, task.url) if isinstance(material, Page) else task.url
+            return self._analyse(task, article, page_url, page)
         except UNAVAILABLE:
             raise
         except Exception as error:
             setback = setback_for(task, error, self._settings)
-            return self._from_feed(setback) or replace(setback, page=self._pack(task, material))
+            return self._from_feed(setback) or replace(setback, page=page)
 
     def _analyse(self, task: Task, article: Article, page_url: str, page: pages.Packed | None = None) -> Result:
         known = {category.casefold() for category in article.categories}

@@ -16,7 +16,7 @@ from ingest.web.faults import LastingError, PassingError, SkippedError, fault_of
 from ingest.web.guard import Guard, Networks
 from ingest.web.manners import Hosts, Robots, Visit
 from ingest.web.page import Page
-from ingest.web.transport import Transport, read_body
+from ingest.web.transport import Body, Transport, read_body
 from ingest.web.urls import clean_url, host_of
 
 MAX_REDIRECTS = 10
@@ -56,7 +56,7 @@ class Download:
 class _Answer(NamedTuple):
     status: int
     headers: Mapping[str, str]
-    body: bytes
+    body: Body
 
 
 class _KeptRobots(NamedTuple):
@@ -110,7 +110,9 @@ class Client:
             if status in REDIRECTS and headers.get("Location"):
                 url, permanent = _redirect(url, headers["Location"]), permanent and status in {301, 308}
             elif 200 <= status < 300 or (status == 304 and validators):
-                page = Page(body, url, _header(headers, "Content-Type"), start if url != start else "")
+                page = Page(
+                    body.plain, url, _header(headers, "Content-Type"), start if url != start else "", body.gzipped
+                )
                 moved_to = url if permanent and url != start else ""
                 etag, modified = _header(headers, "ETag"), _header(headers, "Last-Modified")
                 return Download(page, status == 304, etag, modified, moved_to)
@@ -126,7 +128,7 @@ class Client:
         started, has_turn, visit = time.monotonic(), True, Visit()
         try:
             async with self._transport.get(url, headers, journey.seconds_left) as response:
-                status, body, has_turn = response.status, b"", False
+                status, body, has_turn = response.status, Body(), False
                 pause = pause_asked(status, response.headers.get("Retry-After", ""), datetime.now(UTC))
                 await self._hosts.leave(host, Visit(failed=status >= 500, pause=pause))
                 if status in REDIRECTS:

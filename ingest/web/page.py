@@ -12,3 +12,5 @@ class Page:
     """The whole Content-Type header, charset included."""
     requested_url: str = ""
     """The address first asked for, when a redirect led from it to `url`."""
+    gzipped: bytes = b""
+    """The body as it was sent, if that was gzipped."""

@@ -4,17 +4,17 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
+from io import BytesIO
+from typing import NamedTuple
 from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
 import aiohttp
 from aiohttp.http_exceptions import HttpProcessingError
-from isal import isal_zlib
+from isal import igzip, isal_zlib
 from yarl import URL
 
 from ingest.web.faults import LastingError, PassingError, SkippedError
 from ingest.web.guard import Guard, RefusedAddressError
-
-aiohttp.set_zlib_backend(isal_zlib)  # Twice as fast as zlib.
 
 
 class Transport:
@@ -24,7 +24,8 @@ class Transport:
         def session(connector: aiohttp.TCPConnector) -> aiohttp.ClientSession:
             return aiohttp.ClientSession(
                 connector=connector,
-                headers={"User-Agent": user_agent},
+                headers={"User-Agent": user_agent, "Accept-Encoding": "gzip"},
+                auto_decompress=False,  # A page is kept as it came, which saves compressing it again.
                 cookie_jar=aiohttp.DummyCookieJar(),
                 timeout=aiohttp.ClientTimeout(),
                 read_bufsize=2**20,
@@ -80,13 +81,33 @@ def _fault_of(error: Exception) -> LastingError | PassingError:
     return PassingError("connection", str(error) or type(error).__name__)
 
 
-async def read_body(response: aiohttp.ClientResponse, limit: int, *, truncate: bool = False) -> bytes:
+class Body(NamedTuple):
+    plain: bytes = b""
+    gzipped: bytes = b""
+    """As it came, if it came so."""
+
+
+async def read_body(response: aiohttp.ClientResponse, limit: int, *, truncate: bool = False) -> Body:
     """Read at most `limit` decompressed bytes; a longer body is refused, or cut short if `truncate`."""
+    too_large = SkippedError("too_large", f"more than {limit / 1e6:g} MB")
+    if (response.content_length or 0) > limit and not truncate:
+        raise too_large
     chunks, size = [], 0
-    if truncate or (response.content_length or 0) <= limit:
-        while size <= limit and (chunk := await response.content.read(2**20)):
-            chunks.append(chunk)
-            size += len(chunk)
-        if truncate or size <= limit:
-            return b"".join(chunks)[:limit]
-    raise SkippedError("too_large", f"more than {limit / 1e6:g} MB")
+    while size <= limit and (chunk := await response.content.readany()):
+        chunks.append(chunk)
+        size += len(chunk)
+    body = Body(b"".join(chunks))
+    if "gzip" in response.headers.get("Content-Encoding", "").lower() and (size <= limit or truncate):
+        body = Body(_gunzip(body.plain, limit + 1), body.plain)
+    if len(body.plain) <= limit:
+        return body
+    if truncate:
+        return Body(body.plain[:limit])
+    raise too_large
+
+
+def _gunzip(data: bytes, most: int) -> bytes:
+    try:
+        return igzip.IGzipFile(fileobj=BytesIO(data)).read(most)
+    except (OSError, EOFError, isal_zlib.error) as error:
+        raise PassingError("connection", f"the gzip data is damaged: {error}") from None

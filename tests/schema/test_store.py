@@ -34,7 +34,7 @@ def listed(engine, *urls, fresh=True):
 
 def leased(engine, worker="w", seconds=30, fresh=True, count=100):
     lease = uuid4()
-    ids = transact(engine, dispatch.lease_fetches, lease, seconds, fresh=fresh, after="", count=count, delay=0)
+    ids = transact(engine, dispatch.lease_fetches, lease, seconds, fresh=fresh, after="", count=count, share=1, delay=0)
     return transact(engine, tasks.claim, lease, [url_id for url_id, _ in ids], worker, seconds)
 
 

@@ -56,7 +56,11 @@ def test_each_bad_page_is_recorded_with_its_reason_and_stops_nothing_else(newsra
         site.put("/busy", answer(503)): ("retrying", "http_503"),
         site.put("/private/story", page(story(3))): ("skipped", "robots"),
         site.put("/nul", page(story(4)).replace("Row", "R\0ow").replace("The", "T&#0;he")): ("stored", None),
-        site.stories([0])[0]: ("stored", None),
+        site.put("/cut", body(gzip.compress(page(story(5)).encode())[:-99], Content_Encoding="gzip")): (
+            "retrying",
+            "connection",
+        ),
+        site.put("/zipped", body(gzip.compress(page(story(0)).encode()), Content_Encoding="gzip")): ("stored", None),
     }
     site.put("/", page(story(9)))
     newsrake("run", "--once", site.feed(*cases), allow_network=site.hosts[0], download_seconds=5)
@@ -64,6 +68,8 @@ def test_each_bad_page_is_recorded_with_its_reason_and_stops_nothing_else(newsra
     rows = newsrake.sql("select url, state, reason from urls")
     assert {row["url"]: (row["state"], row["reason"]) for row in rows} == cases
     assert newsrake.column("select count(distinct article_id) from keyphrases") == [2]
+    kept = newsrake.column("select html from newsrake_data.pages where url like '%/zipped'")
+    assert [gzip.decompress(html).decode() for html in kept] == [page(story(0))]
     assert not site.hits_of(host=3)
     assert not site.hits_of("/private")
     status = newsrake("status").stdout

@@ -30,7 +30,6 @@ def command(files: tuple[Path, ...], jobs: int | None, **flags: object) -> None:
       newsrake extract --top 10 articles.jsonl > keyphrases.jsonl
     """
     from ingest.keyphrases.extractor import Extractor
-
     from worker.extraction.cores import usable_cores
     from worker.extraction.passes import Extraction
 

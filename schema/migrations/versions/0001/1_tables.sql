@@ -102,7 +102,7 @@ CREATE TABLE pages (
     url_id bigint PRIMARY KEY,
     url text NOT NULL,
     content_type text NOT NULL,
-    html bytea NOT NULL,  -- Zstandard
+    html bytea NOT NULL,  -- gzipped
     fetched_at timestamptz NOT NULL DEFAULT now()
 );
 ALTER TABLE pages ALTER html SET STORAGE EXTERNAL;
@@ -159,7 +159,6 @@ CREATE TABLE keyphrases (
     offsets integer[] NOT NULL
 );
 CREATE INDEX keyphrases_by_article ON keyphrases (article_id);
-CREATE INDEX keyphrases_by_key ON keyphrases (key);
 CREATE INDEX keyphrases_by_phrase ON keyphrases USING hash (phrase);
 
 CREATE TABLE terms (
