@@ -109,5 +109,5 @@ async def read_body(response: aiohttp.ClientResponse, limit: int, *, truncate: b
 def _gunzip(data: bytes, most: int) -> bytes:
     try:
         return igzip.IGzipFile(fileobj=BytesIO(data)).read(most)
-    except (OSError, EOFError, isal_zlib.error) as error:
+    except (OSError, EOFError, isal_zlib.error) as error:  # type: ignore[misc]
         raise PassingError("connection", f"the gzip data is damaged: {error}") from None
