@@ -85,7 +85,7 @@ def work(place: Place, settings: Settings, extractor: Extractor, box: BlackBox) 
     taking = threading.Thread(target=_take_jobs, args=(worker, line, loop, most_mb), daemon=True)
     loop.run_until_complete(line.run(taking.start))
     with suppress(RedisError):
-        worker.register_death()
+        worker.register_death()  # type: ignore[no-untyped-call]
 
 
 def _memory_mb() -> float:
