@@ -18,7 +18,7 @@ MAX_DEPTH = 400
 MAX_ATTRIBUTES = 2000
 
 _CROWDED_TAG = re.compile(
-    rb"""<[a-zA-Z]\w*+(?:\s++[\w:.-]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+){%d}""" % (MAX_ATTRIBUTES + 1)
+    rb"""<[a-zA-Z]\w*+(?>\s++[\w:.-]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?){%d}""" % (MAX_ATTRIBUTES + 1)
 )
 _SIGNATURES = {
     b"%PDF-": "a PDF",

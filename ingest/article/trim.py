@@ -10,9 +10,9 @@ import re
 _UNREAD = re.compile(
     rb"""<(?:
         (?P<code>script|style)[\s>]
-      | (?P<void>img|source|link)\s (?:[^<>="']*+ = (?:"[^"]*+"|'[^']*+'))*+ [^<>"']*+ >
+      | (?P<void>img|source|link)\s (?>(?:[^<>="']*+ = (?:"[^"]*+"|'[^']*+'))*) [^<>"']*+ >
       | (?P<element>svg|nav|footer|button|noscript|select|figcaption|template)[\s>]
-        [^<]*+ (?:<(?!/?(?P=element)|script|meta) [^<]*+)*+ </(?P=element)>
+        [^<]*+ (?>(?:<(?!/?(?P=element)|script|meta) [^<]*+)*) </(?P=element)>
       | (?P<comment>!--)
     )""",
     re.VERBOSE,

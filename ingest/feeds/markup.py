@@ -27,6 +27,7 @@ FIRST_ELEMENT = re.compile(
     r"|<(?:[\w.-]{1,40}:)?(rss|feed|rdf|channel|urlset|sitemapindex|opml|html|body)(?=[\s>/])",
     re.IGNORECASE | re.DOTALL,
 )
+NESTED_ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;|apos;)[^\W\d][\w.-]{0,99};")
 CDATA_OR_FAULT = re.compile(
     r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)"
     r"|&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w{1,32};)?|<(?![A-Za-z_/])",
@@ -54,6 +55,8 @@ def from_root(text: str) -> tuple[str, str]:
     for found in FIRST_ELEMENT.finditer(text):
         if found[1]:
             return found[1].lower(), text[found.start() :]
+        if found[0][:8].upper() == "<!ENTITY" and NESTED_ENTITY.search(found[0]):
+            raise NotFeedError("entity_expansion", "its DTD builds entities from entities, as an XML bomb does")
     return "", text
 
 

@@ -15,7 +15,7 @@ HOST = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}|\[.*:.*\]")
 # Browsers drop tabs and line breaks from a link, and feeds wrap long ones.
 LINE_BREAKS = dict.fromkeys(map(ord, "\t\r\n"))
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
-NEEDS_RESPELLING = re.compile(r"%[0-9A-Fa-f]{2}|[^A-Za-z0-9._~!$&'()*+,;=:@/?-]")
+NEEDS_RESPELLING = re.compile(r"%[0-9A-Fa-f]{2}|[^A-Za-z0-9._~!$&'(),*+;=:@/?-]")
 # An escaped delimiter means something else than the bare one. Every other escape is only spelling.
 PLAIN_IN_KEY = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._~!$'()*,:@-")
 

@@ -39,6 +39,7 @@ def test_odd_and_broken_feeds(newsrake, site):
     assert len(site.hits_of("/rss")) == 1
     assert (listed[new_look]["state"], listed[new_look]["last_error"][:10]) == ("failing", "not_a_feed")
     assert len(site.hits_of("/new-look")) == 2
+    assert listed[feeds[-1]]["last_error"].startswith("entity_expansion")
 
 
 def test_a_server_that_always_says_304_is_asked_outright_now_and_then(newsrake, site):

@@ -76,9 +76,7 @@ class Candidates:
         if statistics is None:
             return GramCounts(*np.zeros((2, len(self)), np.float32))
         if self._counts is None:
-            words, grams = statistics.stems(self._stems), statistics.grams(self._stems)
-            counted = np.where(self.length == 1, words[:2], np.array(grams) * (self.length <= 3))
-            self._counts = GramCounts(*counted)
+            self._counts = statistics.phrases(self._stems, self.length)
         return self._counts
 
     def occurrences(self, phrase: int) -> list[int]:

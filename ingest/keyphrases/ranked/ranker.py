@@ -8,7 +8,7 @@ from ingest.keyphrases.ranked.candidates import Candidates
 from ingest.keyphrases.ranked.model import Model
 from ingest.keyphrases.ranked.reading import FITTED_WEIGHTS, Reading
 from ingest.keyphrases.ranked.selection import Selection, display_merit
-from ingest.keyphrases.ranked.wholeness import bound_words, fragments, short_forms
+from ingest.keyphrases.ranked.wholeness import bound_words, embellished, fragments, short_forms
 from ingest.keyphrases.results import Keyphrase
 from ingest.text.arrays import Bools, Floats, Ints
 
@@ -61,7 +61,11 @@ class Ranking:
     def _choose(self, allowed: Bools) -> list[int]:
         document, _, _, options = self._reading
         short, full = np.hstack(
-            [short_forms(document, self.candidates, options.stem), bound_words(document, self.candidates)]
+            [
+                short_forms(document, self.candidates, options.stem),
+                bound_words(document, self.candidates),
+                embellished(document, self.candidates),
+            ]
         )
         short, full = short[allowed[full]], full[allowed[full]]
         self._shift(shifts.inherited(self._odds, short, full))

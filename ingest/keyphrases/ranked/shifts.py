@@ -68,10 +68,10 @@ def reweighted(chosen: Floats, fitted: Floats) -> Shift:
 
 
 def inherited(odds: Floats, short: Ints, full: Ints) -> Shift:
-    """A phrase ranks at least as high as the word that it stands in for, such as a surname."""
+    """A phrase ranks at least as high as a form that it stands in for, such as a surname."""
     effect = np.zeros(len(odds))
     np.maximum.at(effect, full, odds[short] - odds[full])
-    return Shift("phrase: stands in for one of its words", effect > 0, effect)
+    return Shift("phrase: stands in for another form", effect > 0, effect)
 
 
 def cluster(reading: Reading, candidates: Candidates, odds: Floats, pool: Ints) -> tuple[Shift, Ints]:

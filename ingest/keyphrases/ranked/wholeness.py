@@ -8,6 +8,8 @@ from ingest.text import language as flag
 from ingest.text.arrays import Bools, Ints
 from ingest.text.document import Document
 
+COMMON = 3
+
 
 def fragments(document: Document, candidates: Candidates, max_words: int) -> Bools:
     joints, names = document.name_joints, document.name_ids
@@ -68,4 +70,24 @@ def bound_words(document: Document, candidates: Candidates) -> tuple[Ints, Ints]
     words = word_at[edges]
     bound = (words >= 0) & (candidates.count[words] == candidates.count[phrases]) & ~document.proper[edges]
     pairs = dict(zip(words[bound].tolist(), phrases[bound].tolist(), strict=True))
+    return np.array(list(pairs), np.intp), np.array(list(pairs.values()), np.intp)
+
+
+def embellished(document: Document, candidates: Candidates) -> tuple[Ints, Ints]:
+    """Return the phrases that occur once and only add a word to a common one ("steel flood barrier"), and those."""
+    common = ((candidates.count >= COMMON) & (candidates.length > 1)).nonzero()[0]
+    if not len(common):
+        return common, common
+    ending_at = {
+        (start + length, length): phrase
+        for phrase, length in zip(common.tolist(), candidates.length[common].tolist(), strict=True)
+        for start in candidates.occurrences(phrase)
+    }
+    once = ((candidates.count == 1) & (candidates.length > 2) & ~document.proper[candidates.first]).nonzero()[0]
+    spans = zip(once.tolist(), candidates.first[once].tolist(), candidates.length[once].tolist(), strict=True)
+    pairs = {
+        phrase: core
+        for phrase, first, length in spans
+        if (core := ending_at.get((first + length, length - 1))) is not None
+    }
     return np.array(list(pairs), np.intp), np.array(list(pairs.values()), np.intp)

@@ -210,6 +210,11 @@ def test_an_entry_that_is_cut_short_counts_if_its_link_is_whole(xml):
     assert links(xml[: end - 2]) == [PIER]
 
 
+def test_nested_entities_are_refused():
+    with pytest.raises(NotFeedError, match="entity_expansion"):
+        parse('<!DOCTYPE rss [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]>' + rss())
+
+
 def test_entities_are_never_expanded(tmp_path):
     (tmp_path / "other.txt").write_text("from the disk")
     doctype = f'<!DOCTYPE rss [<!ENTITY a "<rss>ha"><!ENTITY b SYSTEM "{(tmp_path / "other.txt").as_uri()}">]>'

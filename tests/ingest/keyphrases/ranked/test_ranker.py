@@ -46,6 +46,12 @@ def test_no_reporting_word_verb_or_piece_of_a_phrase_is_listed():
     assert [phrase for phrase in found if "sediment" in phrase or "toxic" in phrase] == ["toxic sediment"]
 
 
+def test_a_common_phrase_is_not_hidden_by_one_longer_use_of_it():
+    text = "The flood barrier is late. Ships pass the flood barrier. A vote on the flood barrier is due."
+    found = phrases(Article("", "A steel flood barrier will be built.", text, "en"))
+    assert [phrase for phrase in found if "barrier" in phrase] == ["flood barrier"]
+
+
 def test_spelling_variants_are_one_entry():
     found = phrases(body("The e-mail is lost. The email is back. An organisation, an organization. Kenya, a Kenyan."))
     for stem in ("mail", "organi", "Kenya"):
