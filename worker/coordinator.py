@@ -52,6 +52,8 @@ class Coordinator:
                         break
                     wait = min(wait, Once.TICK)
                 self._wake.wait(wait)
+            if self._once:
+                self._once.close()
             processes.sign_off(lock_holder, self._place.name)
             lock_holder.commit()
             os._exit(0 if self._stopping else FINISHED)  # The duties' threads can be cut off at any point.

@@ -37,10 +37,13 @@ class Once:
         if not transact(engine, requeue.redo_provisional) and not transact(
             engine, dispatch.outstanding, self._horizon, 1
         ):
-            self._bar.close()
             return True
         on_more_work()
         return False
+
+    def close(self) -> None:
+        if self._horizon is not None:
+            self._bar.close()
 
     def _show_progress(self, engine: Engine, horizon: int) -> None:
         if not self._bar.disable and time.monotonic() - self._counted_at >= 1:
