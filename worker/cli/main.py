@@ -8,26 +8,26 @@ from importlib import import_module
 import click
 
 from ingest.errors import NewsrakeError, UsageError
-from worker.terminal import printable
 
-# Each command lives in the module of this package named beside it, under the name `command`.
+# Each command's module in this package, where it is called `command`, and its summary. The summaries stand here so
+# that the list of commands needs no import.
 COMMANDS = {
-    "demo": "demo",
-    "run": "run",
-    "work": "work",
-    "feeds": "feeds",
-    "status": "status",
-    "explain": "explain",
-    "requeue": "requeue",
-    "import": "backfill",
-    "extract": "extract",
-    "stoplist": "stoplist",
-    "sql": "sql",
-    "changes": "changes",
-    "export": "export",
-    "db": "db",
-    "evaluate": "evaluate",
-    "train": "train",
+    "demo": ("demo", "Run the whole service on a few bundled articles."),
+    "run": ("run", "Run the service."),
+    "work": ("work", "Run workers only, on a further machine."),
+    "feeds": ("feeds", "Add, list, pause, remove, import, export and preview feeds."),
+    "status": ("status", "Say whether the service is healthy, and if not, why."),
+    "explain": ("explain", "Tell what became of an address, or how keyphrases got their scores."),
+    "requeue": ("requeue", "Mark work to be done again."),
+    "import": ("backfill", "Store articles from files."),
+    "extract": ("extract", "Print the keyphrases of files, with no servers."),
+    "stoplist": ("stoplist", "See and steer each language's stoplist."),
+    "sql": ("sql", "Run a read-only query."),
+    "changes": ("changes", "Print each creation, revision and deletion of an article."),
+    "export": ("export", "Write the articles as Parquet, JSON Lines or CSV."),
+    "db": ("db", "Reach, upgrade, back up and restore the database."),
+    "evaluate": ("evaluate", "Measure keyphrases against categories or gold labels."),
+    "train": ("train", "Fit a ranker on your own gold keyphrases."),
 }
 
 
@@ -38,8 +38,12 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"worker.cli.{COMMANDS[cmd_name]}").command
+        command: click.Command = import_module(f"worker.cli.{COMMANDS[cmd_name][0]}").command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -62,5 +66,7 @@ def main() -> None:
     try:
         newsrake(prog_name="newsrake")
     except (NewsrakeError, OSError) as error:
+        from worker.terminal import printable
+
         click.echo(f"newsrake: {printable(str(error))}", err=True)
         sys.exit(2 if isinstance(error, UsageError) else 1)
