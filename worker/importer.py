@@ -30,8 +30,8 @@ class Fate(NamedTuple):
 class _Text(NamedTuple):
     place: str
     material: Article | Page
-    article: Article | None
-    """None for a page that is no article."""
+    article: Article | Exception
+    """The error, for a page that is no article."""
     url: str
     digest: str
 
@@ -41,19 +41,22 @@ def _hash(data: bytes) -> str:
 
 
 def _text_of(record: Record, item: Article | Page) -> _Text:
-    article = url = None
-    with suppress(Exception):  # The pipeline meets the same error, and knows what it means.
+    article: Article | Exception
+    try:
         article = to_article(record)
+    except Exception as error:  # The pipeline knows what it means.
+        article = error
+    url = None
     with suppress(RejectedError):
         url = clean_url(item.url)
-    if article is None:
+    if isinstance(article, Exception):
         digest = name = _hash(item.body) if isinstance(item, Page) else record.place
     else:
         digest = str(content_of(article)["digest"])
         # Files from different places share ids, so a record is a revision only if its title is the same too.
         revisable = isinstance(item, Article) and item.title and item.id is not None
         name = _hash(f"{record.id}\n{article.title if revisable else digest}".encode())
-    material = article if article and isinstance(item, Article) else item
+    material = article if isinstance(article, Article) and isinstance(item, Article) else item
     return _Text(record.place, material, article, url or f"urn:newsrake:{name}", digest)
 
 

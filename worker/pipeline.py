@@ -90,8 +90,9 @@ class Pipeline:
         return replace(result, page_fault=f"{setback.reason}: {setback.detail}")
 
     def _pack(self, task: Task, material: Material) -> pages.Packed | None:
-        keep = isinstance(material, Page) and self._settings.keep_html_days and material is not task.page
-        return pages.pack(material) if keep and isinstance(material, Page) else None
+        if isinstance(material, Page) and self._settings.keep_html_days and material is not task.page:
+            return pages.pack(material)
+        return None
 
 
 def _address(url: str, otherwise: str) -> str:

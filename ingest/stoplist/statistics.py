@@ -76,16 +76,15 @@ class Statistics:
         return StemCounts(*self._stems.look_up(hashes))
 
     def phrases(self, hashes: Hashes, lengths: Ints) -> GramCounts:
-        """Look up stems and n-grams together. Phrases of more than three words are not counted."""
+        """Look up stems and n-grams together.
+
+        N-grams are counted up to three words, unless they start or end in a standard stopword or span punctuation.
+        """
         counts = np.zeros((len(GramCounts._fields), len(hashes)), np.float32)
         for table, chosen in ((self._stems, lengths == 1), (self._grams, (lengths == 2) | (lengths == 3))):
             at = chosen.nonzero()[0]
             counts[:, at] = table.look_up(hashes[at], len(counts))
         return GramCounts(*counts)
-
-    def grams(self, hashes: Hashes) -> GramCounts:
-        """Only n-grams that neither start nor end in a standard stopword, and span no punctuation, are counted."""
-        return GramCounts(*self._grams.look_up(hashes))
 
     def to_bytes(self) -> bytes:
         tables = (self._stems.codes.tobytes(), self._grams.codes.tobytes())

@@ -97,7 +97,7 @@ def test_statistics_of_stems_and_phrases():
         "after_stop": 3,
         "before_stop": 1,
     }
-    assert np.ravel(statistics.grams(extend(hashes(["wind"]), hashes(["farm"])))).tolist() == [1, 1]
+    assert np.ravel(statistics.phrases(extend(hashes(["wind"]), hashes(["farm"])), np.array([2]))).tolist() == [1, 1]
     assert statistics.stems(hashes(["the", "unseen"])).df.tolist() == [0, 0]
 
 
@@ -107,10 +107,10 @@ def test_crowded_slots_do_not_make_unseen_phrases_frequent():
     frequent = hashes(["frequent"])
     grams[0, GRAMS.slots(keys_of(frequent))] += 100_000
     statistics = Statistics.summarise(10**6, np.zeros((9, STEMS.size), np.int32), grams)
-    unseen = statistics.grams(hashes(map(str, range(1000)))).df
+    unseen = statistics.phrases(hashes(map(str, range(1000))), np.full(1000, 2)).df
     assert np.median(unseen) == 0
     assert (unseen > statistics.noise[1]).mean() < 0.08
-    assert statistics.grams(frequent).df.item() == pytest.approx(100_000, rel=0.05)
+    assert statistics.phrases(frequent, np.array([2])).df.item() == pytest.approx(100_000, rel=0.05)
 
 
 def test_only_frequent_words_are_spelt():
