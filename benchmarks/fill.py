@@ -20,8 +20,8 @@ from ingest.article.model import Article
 from ingest.stoplist.tally import tally
 from ingest.text.document import Document
 from schema.database import plain_url
-from worker.cli.connect import servers
 from worker.cli.output import progress
+from worker.servers.connect import servers
 from worker.settings import load
 
 EACH, SOURCES, BATCH = 20, 300, 2_000

@@ -27,7 +27,7 @@ import psutil
 import psycopg
 
 from schema.database import plain_url
-from worker.cli.connect import servers
+from worker.servers.connect import servers
 from worker.settings import load
 from worker.web.server import serve_web
 

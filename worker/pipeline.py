@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sqlalchemy import Engine
 
+from ingest.analysis import analyse
 from ingest.article import split as splitting
 from ingest.article.fingerprint import fingerprint
 from ingest.article.model import Article
@@ -11,13 +12,13 @@ from ingest.errors import RejectedError
 from ingest.keyphrases.extractor import Extractor
 from ingest.web.page import Page
 from ingest.web.urls import clean_url
-from schema import pages
+from schema.articles import pages
+from schema.articles.store import Result
 from schema.database import UNAVAILABLE
-from schema.outcomes import Outcome
-from schema.store import Result
-from schema.tasks import Setback, Task
+from schema.worklist.outcomes import Outcome
+from schema.worklist.tasks import Setback, Task
 from worker.corpora import Corpora
-from worker.retries import setback_for
+from worker.fetching.retries import setback_for
 from worker.settings import Settings
 
 Material = Page | Article | Exception
@@ -71,10 +72,20 @@ class Pipeline:
         article = replace(
             article, url=_address(article.url, page_url), categories=(*article.categories, *labels.values())
         )
-        corpus, stoplist_version, provisional = self.corpora.edition(article.language)
-        analysis = self._extractor.analyse(article, corpus)
+        knowledge = self.corpora.knowledge(article.language)
+        analysis = analyse(article, self._extractor, knowledge)
         story = None if task.stage == "keyphrases" else fingerprint(article)
-        return Result(task, article, analysis, story, self.version, stoplist_version, provisional, page_url, page)
+        return Result(
+            task,
+            article,
+            analysis,
+            story,
+            self.version,
+            knowledge.stoplist_version,
+            knowledge.provisional,
+            page_url,
+            page,
+        )
 
     def _from_feed(self, setback: Setback) -> Result | None:
         """Fall back on the feed's own text once the page is given up on, but never over a stored article."""

@@ -67,7 +67,7 @@ def evaluate(
                 scores.append(probability(ranking.model_odds))
                 labels.append(matching(document, ranking.candidates, gold))
             else:
-                found = extractor.analyse(article, corpus, document=document, tally=b"").keyphrases
+                found = extractor.keyphrases(document, corpus)
             hits.append([key in gold for key in match_keys((each.phrase for each in found), document.language)])
             sizes.append(len(gold))
             tick()

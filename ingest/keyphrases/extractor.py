@@ -1,4 +1,4 @@
-"""The one way from an article to its keyphrases, terms and share of the corpus counts."""
+"""The keyphrases of a text, by the method, stoplist and model that the options name."""
 
 from dataclasses import astuple, replace
 from hashlib import blake2b
@@ -9,13 +9,11 @@ from ingest.keyphrases.rake import Rake
 from ingest.keyphrases.ranked import model
 from ingest.keyphrases.ranked.ranker import Ranking, rank
 from ingest.keyphrases.ranked.reading import read
-from ingest.keyphrases.results import Analysis
+from ingest.keyphrases.results import Keyphrase
 from ingest.keyphrases.stoplists import Stoplists
 from ingest.keyphrases.tagger import pipeline
-from ingest.keyphrases.terms import terms
 from ingest.keyphrases.textrank import TextRank
 from ingest.stoplist.corpus import Corpus
-from ingest.stoplist.tally import tally as tally_of
 from ingest.text.arrays import Ints
 from ingest.text.document import Document
 from ingest.text.language import language
@@ -24,9 +22,6 @@ from ingest.text.word_classes import languages_with_classes
 
 REVISION = 1
 """Raise this with any change to the code or the word lists that alters results: it marks stored articles as stale."""
-
-UNSEGMENTED = "unsupported script: it has no spaces between words"
-NO_CANDIDATES = "no candidates: the text is empty, or the stoplist and the options leave no phrase"
 
 
 class Extractor:
@@ -56,32 +51,20 @@ class Extractor:
             Document(Article("", "", "word", code))
         if self.options.tagger:
             pipeline(self.options.tagger)
-        self.analyse(Article("Pier vote", "", "The council votes on the pier.", "en"))
+        self.keyphrases(Document(Article("Pier vote", "", "The council votes on the pier.", "en")), None)
 
-    def tally(self, article: Article, document: Document | None = None) -> bytes:
-        return tally_of(Document(article) if document is None else document, article)
+    def mark(self, document: Document, corpus: Corpus | None) -> Ints:
+        """Say which words are stopwords, by the list that applies."""
+        return self._stoplists.mark(document, corpus)
 
-    def analyse(
-        self,
-        article: Article,
-        corpus: Corpus | None = None,
-        *,
-        document: Document | None = None,
-        tally: bytes | None = None,
-    ) -> Analysis:
-        """A caller that has counted the article already passes its `document` and `tally`, and neither is redone."""
-        document = Document(article) if document is None else document
-        tally = tally_of(document, article) if tally is None else tally
-        if document.unsegmented:
-            return Analysis([], [], tally, UNSEGMENTED)
-        if not len(document):
-            return Analysis([], [], tally, NO_CANDIDATES)
-        marks = self._stoplists.mark(document, corpus)
+    def keyphrases(self, document: Document, corpus: Corpus | None, marks: Ints | None = None) -> list[Keyphrase]:
+        if not len(document) or document.unsegmented:
+            return []
+        marks = self.mark(document, corpus) if marks is None else marks
         if self._method:
-            keyphrases = self._method.keyphrases(document, marks)
-        else:
-            keyphrases = ranking.keyphrases() if (ranking := self.ranking(document, corpus, marks)) else []
-        return Analysis(keyphrases, terms(document, marks, corpus), tally, "" if keyphrases else NO_CANDIDATES)
+            return self._method.keyphrases(document, marks)
+        ranking = self.ranking(document, corpus, marks)
+        return ranking.keyphrases() if ranking else []
 
     def explain(self, article: Article, corpus: Corpus | None = None) -> list[dict[str, object]]:
         """Say for each keyphrase, best first, how it got its score."""

@@ -1,6 +1,5 @@
-"""What the analysis of an article yields."""
+"""A keyphrase, and a term for classifiers."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 
@@ -20,13 +19,3 @@ class Keyphrase(NamedTuple):
 class Term(NamedTuple):
     term: str
     weight: float
-
-
-@dataclass(frozen=True, slots=True)
-class Analysis:
-    keyphrases: list[Keyphrase]
-    terms: list[Term]
-    tally: bytes
-    """The article's share of the corpus counts."""
-    note: str = ""
-    """Why there are no keyphrases, when there are none."""

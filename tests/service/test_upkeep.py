@@ -2,9 +2,8 @@
 
 import json
 
+from ingest.analysis import Tokenised
 from ingest.article.model import Article
-from ingest.keyphrases.extractor import Extractor
-from ingest.keyphrases.options import KeyphraseOptions
 from ingest.stoplist.counts import Counts
 from tests.faults import state_of
 from tests.publisher import answer, page, story
@@ -16,10 +15,10 @@ def write(path, articles):
 
 
 def counted_afresh(newsrake):
-    counts, extractor = Counts("en"), Extractor(KeyphraseOptions())
+    counts = Counts("en")
     rows = newsrake.sql("select * from articles where duplicate_of is null")
     articles = [Article(r["title"], r["lead"], r["body"], "en", categories=tuple(r["categories"])) for r in rows]
-    counts.fold(extractor.tally(article) for article in articles)
+    counts.fold(Tokenised(article).tally for article in articles)
     return {"en": counts.digest()}
 
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from worker.cli.connect import servers
 from worker.cli.output import cell, json_option, print_json, remark
+from worker.servers.connect import servers
 from worker.settings import load
 from worker.terminal import printable
 
@@ -34,8 +34,8 @@ def command(after: int, follow: bool, as_json: bool) -> None:
     Example:
       newsrake changes --after 1200 --follow --json
     """
-    from schema import changes
     from schema.database import connect, transact
+    from schema.reports import changes
 
     with servers(load()) as found:
         engine = connect(found.reader_url, "reader")
@@ -53,8 +53,8 @@ def command(after: int, follow: bool, as_json: bool) -> None:
 
 def _followed(engine: "Engine", found: "Servers", after: int) -> Iterator[Batch]:
     """Follow for ever, and after an outage go on from the last change that was handed over."""
-    from schema import changes
     from schema.database import explain_error, is_outage
+    from schema.reports import changes
 
     said = float("-inf")
     while True:

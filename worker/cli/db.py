@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from worker.cli.connect import servers
 from worker.cli.output import remark
+from worker.servers.connect import servers
 from worker.settings import load
 
 

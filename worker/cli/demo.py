@@ -2,9 +2,9 @@
 
 import click
 
-from worker.cli.connect import servers
 from worker.cli.options import setting_flags, settings_from
 from worker.cli.output import remark
+from worker.servers.connect import servers
 
 KEYPHRASES = """SELECT language, title, (SELECT string_agg(phrase, ', ' ORDER BY rank) FROM keyphrases
     WHERE article_id = a.id AND rank <= 6) FROM articles a ORDER BY language, published_at DESC"""
@@ -27,14 +27,14 @@ def command(**flags: object) -> None:
     from pathlib import Path
     from tempfile import TemporaryDirectory
 
-    from schema.adhoc import ask
     from schema.database import connect, transact
-    from schema.feeds import add
+    from schema.feeds.subscriptions import add
+    from schema.reports.adhoc import ask
     from worker.cli.feeds import subscription
     from worker.cli.run import describe, run_once
-    from worker.demo_site.server import serving
-    from worker.service import serve
+    from worker.demo.server import serving
     from worker.settings import Settings
+    from worker.supervision.service import serve
 
     given = settings_from(flags)
     with TemporaryDirectory(prefix="newsrake-demo-") as home, serving() as feeds:

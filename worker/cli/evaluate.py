@@ -80,14 +80,14 @@ def categories(
     from ingest.evaluation.categories.experiment import Experiment
     from ingest.evaluation.categories.labels import select
     from ingest.evaluation.categories.variants import variants
-    from worker.extraction.cores import spread, usable_cores
+    from worker.files.pool import spread, usable_cores
 
     settings = settings_from(flags)
     options = settings.keyphrases
     options = replace(options, method=options.method if flags["method"] else "rake")
     options = replace(options, top=options.top if flags["top"] else "third")
     if database:
-        from worker.cli.connect import stored_articles
+        from worker.servers.connect import stored_articles
 
         data = select(stored_articles(settings), folds, sample)
     else:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ingest.errors import NewsrakeError
-from worker.cli.connect import database
 from worker.cli.options import keyphrase_flags, settings_from
 from worker.cli.output import cell, json_option, print_json, print_rows, remark
+from worker.servers.connect import database
 from worker.settings import Settings
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def _print_facts(facts: dict[str, Any]) -> None:
 
 def _explain_url(db: "Connection", url: str, as_json: bool) -> None:
     from ingest.web.urls import source_of
-    from schema import history
+    from schema.reports import history
 
     if (url_id := history.url_id(db, url)) is None:
         if feeds := history.feeds_of_site(db, source_of(url if ":" in url else f"https://{url}")):
@@ -69,14 +69,15 @@ def _explain_url(db: "Connection", url: str, as_json: bool) -> None:
 
 def _explain_article(db: "Connection", article_id: int, settings: Settings, as_json: bool) -> None:
     from ingest.keyphrases.extractor import Extractor
-    from schema import articles, history
-    from worker.corpora import load_edition
+    from schema.articles import records
+    from schema.reports import history
+    from worker.corpora import load_knowledge
 
     if (stored := history.of_article(db, article_id)) is None:
         raise NewsrakeError(f"there is no article {article_id}")
-    article, extractor = articles.load(db, [article_id])[article_id], Extractor(settings.keyphrases)
+    article, extractor = records.load(db, [article_id])[article_id], Extractor(settings.keyphrases)
     explained: list[dict[str, Any]] = extractor.explain(
-        article, load_edition(db, article.language, stored["stoplist_version"]).corpus
+        article, load_knowledge(db, article.language, stored["stoplist_version"]).corpus
     )
     phrases = stored.pop("phrases")
     if not stored["extractor_version"].startswith(f"{extractor.version}/"):

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 import click
 
 from ingest.errors import NewsrakeError, UsageError
-from worker.cli.connect import database
 from worker.cli.output import progress, remark
 from worker.cli.requeue import moment_of
+from worker.servers.connect import database
 from worker.terminal import printable
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
-    from schema.export import Batch, Snapshot
+    from schema.reports.export import Batch, Snapshot
 
 
 @click.command("export")
@@ -45,8 +45,8 @@ def command(
       newsrake export news.parquet --since 30d --language en --no-copies
     """
     from schema.database import transact
-    from schema.export import Selection, snapshot
-    from worker.export.formats import replacing, writer_for
+    from schema.reports.export import Selection, snapshot
+    from worker.files.export_formats import replacing, writer_for
 
     write, codes = writer_for(file), [_language(tag) for tag in languages]
     start = None if since is None else moment_of(since)
@@ -70,7 +70,7 @@ def _language(tag: str) -> str:
 
 def _feed(db: "Connection", name: str) -> int:
     from ingest.web.urls import clean_url, host_of
-    from schema.export import feed_id
+    from schema.reports.export import feed_id
 
     if found := feed_id(db, printable(clean_url(name) if host_of(name) else name)):
         return found

@@ -30,8 +30,8 @@ def command(files: tuple[Path, ...], jobs: int | None, **flags: object) -> None:
       newsrake extract --top 10 articles.jsonl > keyphrases.jsonl
     """
     from ingest.keyphrases.extractor import Extractor
-    from worker.extraction.cores import usable_cores
-    from worker.extraction.passes import Extraction
+    from worker.files.extracting import Extraction
+    from worker.files.pool import usable_cores
 
     extractor = Extractor(settings_from(flags).keyphrases)
     bad_records = 0

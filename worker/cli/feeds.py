@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 from ingest.errors import InputError, NewsrakeError, RejectedError, UsageError
-from worker.cli.connect import database
 from worker.cli.options import network_flags, settings_from
 from worker.cli.output import json_option, print_rows, remark
+from worker.servers.connect import database
 
 if TYPE_CHECKING:
     from ingest.feeds.opml import Subscription
@@ -54,9 +54,9 @@ def add(urls: tuple[str, ...], category: str, language: str, check: bool, **flag
       newsrake feeds add https://example.com/sport/rss --category sport --language en
     """
     from ingest.errors import NotFeedError
-    from schema import feeds
     from schema.database import transact
-    from worker.subscribing import find_feeds
+    from schema.feeds import subscriptions
+    from worker.operations.feeds import find_feeds
     from worker.terminal import printable
 
     settings, refused = settings_from(flags), False
@@ -74,7 +74,7 @@ def add(urls: tuple[str, ...], category: str, language: str, check: bool, **flag
             except NewsrakeError as error:
                 remark(f"{url} cannot be fetched now ({error}); the service will keep trying")
             for address, title in found.items():
-                new = transact(engine, feeds.add, [subscription(address, title, category, language)])
+                new = transact(engine, subscriptions.add, [subscription(address, title, category, language)])
                 click.echo(printable(f"{'added' if new else 'already listed:'} {address} {title}".strip()))
     sys.exit(refused)
 
@@ -88,11 +88,11 @@ def list_feeds(as_json: bool) -> None:
     Example:
       newsrake feeds list --json
     """
-    from schema import feeds
     from schema.database import transact
+    from schema.feeds import subscriptions
 
     with database() as engine:
-        rows = transact(engine, feeds.overview)
+        rows = transact(engine, subscriptions.overview)
     shown = ("id", "state", "url", "title", "category", "last_new_at", "last_error")
     print_rows(rows if as_json else [{name: row[name] for name in shown} for row in rows], as_json)
     if not rows:
@@ -100,11 +100,11 @@ def list_feeds(as_json: bool) -> None:
 
 
 def _change(names: Iterable[str], done: str, paused: bool | None = None) -> None:
-    from schema import feeds
+    from schema.feeds import subscriptions
 
     with database() as engine, engine.begin() as db:
-        ids = sorted({feeds.find(db, name) for name in names})
-        feeds.remove(db, ids) if paused is None else feeds.set_paused(db, ids, paused)
+        ids = sorted({subscriptions.find(db, name) for name in names})
+        subscriptions.remove(db, ids) if paused is None else subscriptions.set_paused(db, ids, paused)
     click.echo(f"{done} feed{'s' * (len(ids) > 1)} {', '.join(map(str, ids))}")
 
 
@@ -154,8 +154,8 @@ def import_opml(files: tuple[BinaryIO, ...]) -> None:
       newsrake feeds import subscriptions.opml
     """
     from ingest.feeds.opml import read_opml
-    from schema import feeds
     from schema.database import transact
+    from schema.feeds import subscriptions
 
     wanted, faults = {}, []
     for file in files:
@@ -170,7 +170,7 @@ def import_opml(files: tuple[BinaryIO, ...]) -> None:
             except UsageError as error:
                 faults.append(f"newsrake: {file.name}: {error}")
     with database() as engine:
-        new = transact(engine, feeds.add, list(wanted.values()))
+        new = transact(engine, subscriptions.add, list(wanted.values()))
     for fault in faults:
         remark(fault)
     click.echo(f"feeds: {new} added, {len(wanted) - new} already listed")
@@ -187,11 +187,11 @@ def export_opml(file: BinaryIO) -> None:
       newsrake feeds export subscriptions.opml
     """
     from ingest.feeds.opml import write_opml
-    from schema import feeds
     from schema.database import transact
+    from schema.feeds import subscriptions
 
     with database() as engine:
-        file.write(write_opml(transact(engine, feeds.subscriptions)))
+        file.write(write_opml(transact(engine, subscriptions.subscriptions)))
 
 
 @command.command()
@@ -211,9 +211,9 @@ def preview(source: str, as_json: bool, **flags: object) -> None:
     settings = settings_from(flags)
     try:
         if "://" in source:
-            from worker import subscribing
+            from worker.operations import feeds
 
-            feed = subscribing.preview(settings, subscription(source).url)
+            feed = feeds.preview(settings, subscription(source).url)
         else:
             with Path(source).open("rb") as file:
                 body = file.read(int(settings.max_feed_mb * 1e6) + 1)

@@ -19,7 +19,7 @@ COMMANDS = {
     "status": ("status", "Say whether the service is healthy, and if not, why."),
     "explain": ("explain", "Tell what became of an address, or how keyphrases got their scores."),
     "requeue": ("requeue", "Mark work to be done again."),
-    "import": ("backfill", "Store articles from files."),
+    "import": ("importing", "Store articles from files."),
     "extract": ("extract", "Print the keyphrases of files, with no servers."),
     "stoplist": ("stoplist", "See and steer each language's stoplist."),
     "sql": ("sql", "Run a read-only query."),

@@ -7,9 +7,9 @@ from typing import Literal
 import click
 
 from ingest.errors import NewsrakeError, UsageError
-from worker.cli.connect import database
 from worker.cli.options import keyphrase_flags, settings_from
 from worker.cli.output import json_option, print_json, progress, remark
+from worker.servers.connect import database
 
 UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
@@ -75,9 +75,11 @@ def command(
         raise UsageError("say what to requeue, such as --failed, --stale, --feed, --since, --url or --all")
 
     from ingest.keyphrases.extractor import Extractor
-    from schema import feeds, history, processes
+    from schema import processes
     from schema.database import transact
-    from schema.requeue import Selection, requeue
+    from schema.feeds import subscriptions
+    from schema.reports import history
+    from schema.worklist.requeue import Selection, requeue
     from worker.pipeline import extractor_version
 
     settings, moment = settings_from(flags), moment_of(since) if since else None
@@ -89,7 +91,7 @@ def command(
                     f"{unknown[0]} is not on the work list; `newsrake import` takes a list of addresses"
                 )
             url_ids = [found for url in urls if (found := history.url_id(db, url, writer=True))]
-            feed_id = feeds.find(db, feed) if feed else None
+            feed_id = subscriptions.find(db, feed) if feed else None
         if stale and not version:
             version = extractor_version(Extractor(settings.keyphrases))
         selection = Selection(states, version, feed_id, moment, url_ids, reason, host and host.lower())

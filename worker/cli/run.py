@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import click
 
 from ingest.errors import NewsrakeError
-from worker.cli.connect import servers
 from worker.cli.options import keyphrase_flags, network_flags, setting_flags, settings_from
 from worker.cli.output import json_option, print_json
+from worker.servers.connect import servers
 from worker.settings import Settings
 
 if TYPE_CHECKING:
@@ -29,9 +29,9 @@ def command(feeds: tuple[str, ...], once: bool, as_json: bool, **flags: object) 
       newsrake run https://example.com/feed.xml --listen 8080
     """
     from schema.database import connect, transact
-    from schema.feeds import add
+    from schema.feeds.subscriptions import add
     from worker.cli.feeds import subscription
-    from worker.service import serve
+    from worker.supervision.service import serve
 
     settings, subscriptions = settings_from(flags), [subscription(url) for url in feeds]
     with servers(settings, needs_redis=True) as found:
@@ -47,13 +47,14 @@ def command(feeds: tuple[str, ...], once: bool, as_json: bool, **flags: object) 
 
 
 def run_once(settings: Settings, found: "Servers", polling: bool = True) -> dict[str, int]:
-    from schema import health, polls
     from schema.database import connect, transact
-    from worker.once import Once
-    from worker.service import serve
+    from schema.feeds.polling import make_all_due, now
+    from schema.reports import health
+    from worker.coordinator.completion import Once
+    from worker.supervision.service import serve
 
     engine = connect(found.database_url, "report")
-    began = transact(engine, polls.make_all_due if polling else polls.now)
+    began = transact(engine, make_all_due if polling else now)
     engine.dispose()
     if not serve(settings, found, polling=polling, once=Once(began, polling)):
         raise NewsrakeError("stopped before the work was done; the next run goes on from here")

@@ -5,8 +5,8 @@ from itertools import islice
 
 import click
 
-from worker.cli.connect import database
 from worker.cli.output import json_option, print_json, print_table, remark
+from worker.servers.connect import database
 
 TABLE_ROWS = 10_000
 
@@ -21,7 +21,7 @@ def command(query: str, as_json: bool) -> None:
     Example:
       newsrake sql "select phrase, score from keyphrases where article_id = 1 order by rank"
     """
-    from schema.adhoc import ask
+    from schema.reports.adhoc import ask
 
     with database(use="reader") as engine, ask(engine, sys.stdin.read() if query == "-" else query) as (columns, rows):
         if as_json:

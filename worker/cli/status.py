@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from worker.cli.connect import database
 from worker.cli.output import cell, json_option, print_json, print_rows
+from worker.servers.connect import database
 
 if TYPE_CHECKING:
-    from schema.health import Pulse, Report
+    from schema.reports.health import Pulse, Report
 
 
 @click.command("status")
@@ -22,7 +22,7 @@ def command(as_json: bool) -> None:
     """
     from dataclasses import asdict
 
-    from schema import health
+    from schema.reports import health
 
     with database() as engine, engine.connect() as db:
         pulse, report = health.pulse(db), health.report(db)
@@ -42,7 +42,7 @@ def _age(seconds: float) -> str:
 
 
 def _print_figures(pulse: "Pulse", report: "Report") -> None:
-    from schema.health import SHOWN
+    from schema.reports.health import SHOWN
 
     age = "" if pulse.backlog_age is None else f" (oldest {_age(max(0, pulse.backlog_age))})"
     languages = [

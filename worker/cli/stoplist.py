@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import click
 
 from ingest.errors import NewsrakeError, UsageError
-from worker.cli.connect import database
 from worker.cli.output import json_option, print_rows, remark
+from worker.servers.connect import database
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
     from ingest.stoplist.counts import Counts
-    from schema.stoplists import Version
+    from schema.corpus.stoplists import Version
 
 
 def _language(_context: click.Context, _option: click.Parameter, given: str) -> str:
@@ -40,7 +40,7 @@ def command() -> None:
 
 
 def _version(db: "Connection", language: str, number: int | None) -> "Version":
-    from schema import stoplists
+    from schema.corpus import stoplists
 
     if version := stoplists.load(db, language, number):
         return version
@@ -49,7 +49,7 @@ def _version(db: "Connection", language: str, number: int | None) -> "Version":
 
 @contextmanager
 def _changing(language: str) -> Iterator[tuple["Connection", "Counts"]]:
-    from schema import counts
+    from schema.corpus import counts
 
     with database() as engine, engine.begin() as db:
         yield db, counts.lock(db, language)
@@ -69,7 +69,7 @@ def show(language: str, number: int | None, origin: str | None, as_json: bool) -
     """
     from ingest.stoplist.counts import Counts
     from ingest.stoplist.learn import compose
-    from schema import stoplists
+    from schema.corpus import stoplists
 
     with database() as engine, engine.connect() as db:
         version = stoplists.load(db, language) if number is None else _version(db, language, number)
@@ -96,7 +96,7 @@ def versions(language: str, as_json: bool) -> None:
     Example:
       newsrake stoplist versions --language en
     """
-    from schema import stoplists
+    from schema.corpus import stoplists
 
     with database() as engine, engine.connect() as db:
         _version(db, language, None)
@@ -115,7 +115,7 @@ def diff(language: str, old: int | None, new: int | None, as_json: bool) -> None
     Example:
       newsrake stoplist diff --language en 3 5
     """
-    from schema import stoplists
+    from schema.corpus import stoplists
 
     with database() as engine, engine.connect() as db:
         after = _version(db, language, new)
@@ -135,8 +135,8 @@ def diff(language: str, old: int | None, new: int | None, as_json: bool) -> None
 
 def _set_pins(language: str, given: tuple[str, ...], stop: bool | None) -> None:
     from ingest.text.language import language as language_of
-    from schema import stoplists
-    from worker.curator import publish
+    from schema.corpus import stoplists
+    from worker.coordinator.folding import publish
 
     words = [language_of(language).fold(word.strip()) for word in given]
     if bad := [word for word in words if len(word.split()) != 1 or len(word) > 100 or not word.isprintable()]:
@@ -189,8 +189,8 @@ def rollback(language: str, number: int | None) -> None:
     Example:
       newsrake stoplist rollback --language en 3
     """
-    from schema import stoplists
-    from worker.curator import publish
+    from schema.corpus import stoplists
+    from worker.coordinator.folding import publish
 
     with _changing(language) as (db, counts):
         number = _version(db, language, None).number - 1 if number is None else number
@@ -213,8 +213,8 @@ def resume(language: str) -> None:
     Example:
       newsrake stoplist resume --language en
     """
-    from schema import stoplists
-    from worker.curator import publish
+    from schema.corpus import stoplists
+    from worker.coordinator.folding import publish
 
     with _changing(language) as (db, counts):
         if not stoplists.state(db, language).held:

@@ -3,8 +3,8 @@
 import click
 
 from ingest.errors import UsageError
-from worker.cli.connect import servers
 from worker.cli.options import keyphrase_flags, network_flags, setting_flags, settings_from
+from worker.servers.connect import servers
 
 
 @click.command("work")
@@ -20,7 +20,7 @@ def command(**flags: object) -> None:
     """
     from dataclasses import replace
 
-    from worker.service import serve
+    from worker.supervision.service import serve
 
     settings = replace(settings_from(flags), listen=None)
     if settings.workers == 0:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from aiohttp import web
 from sqlalchemy import Connection
 
-from schema import browse, dashboard
+from schema.reports import browse, dashboard
 from worker.web.highlight import pieces
 from worker.web.rendering import Paging, choice_of, page, text_of
 

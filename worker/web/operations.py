@@ -7,7 +7,7 @@ from typing import Any
 from aiohttp import web
 from sqlalchemy import Connection
 
-from schema import browse, dashboard, health
+from schema.reports import browse, dashboard, health
 from worker.web.news import PERIODS
 from worker.web.rendering import Paging, choice_of, page, text_of
 

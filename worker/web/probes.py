@@ -9,7 +9,7 @@ from prometheus_client import Metric, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from sqlalchemy import Connection
 
-from schema.health import Pulse, Report, pulse, report
+from schema.reports.health import Pulse, Report, pulse, report
 
 # Reasons and languages come in part from publishers, so the rarer ones share one label.
 MAX_LABELS = 40

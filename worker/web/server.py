@@ -14,8 +14,8 @@ from aiohttp.typedefs import Handler, Middleware
 from sqlalchemy import Connection
 
 from ingest.errors import NewsrakeError
-from schema.dashboard import reading
 from schema.database import connect, explain_error, is_outage
+from schema.reports.dashboard import reading
 from worker.terminal import printable
 from worker.web import news, operations, probes
 from worker.web.rendering import error_page

@@ -89,9 +89,9 @@ class Experiment:
 
         def bags(corpora: dict[str, Corpus]) -> list[Hashes]:
             found = []
-            for article, document, counted in zip(self.data.articles, self.documents, self.tallies, strict=True):
+            for document in self.documents:
                 corpus = corpora.get(document.language.code)
-                keys = [k.key for k in extractor.analyse(article, corpus, document=document, tally=counted).keyphrases]
+                keys = [k.key for k in extractor.keyphrases(document, corpus)]
                 found.append(hashes(keys if self.whole_phrases else " ".join(keys).split()))
             return found
 

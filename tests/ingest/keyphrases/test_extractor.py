@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ingest.analysis import Tokenised, analyse
 from ingest.article.model import Article
 from ingest.errors import InputError
 from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.options import METHODS, KeyphraseOptions
-from ingest.text.document import Document
 
 STORY = Article(
     "Flood barrier approved",
@@ -21,7 +21,7 @@ STORY = Article(
 
 
 def phrases(body, language="en", **options):
-    analysis = Extractor(KeyphraseOptions(**options)).analyse(Article("", "", body, language))
+    analysis = analyse(Article("", "", body, language), Extractor(KeyphraseOptions(**options)))
     return [found.phrase for found in analysis.keyphrases]
 
 
@@ -82,7 +82,7 @@ def test_turkish_casing():
 )
 def test_a_script_without_spaces_gives_a_reason(method, language, body):
     extractor, article = Extractor(KeyphraseOptions(method=method)), Article("", "", body, language)
-    analysis = extractor.analyse(article)
+    analysis = analyse(article, extractor)
     assert (analysis.keyphrases, analysis.terms, extractor.explain(article)) == ([], [], [])
     assert "unsupported script" in analysis.note
 
@@ -105,7 +105,7 @@ def test_other_languages(language, body, expected):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("body", ["", " \n", "…", "the of and", "2024"])
 def test_an_empty_text_gives_a_reason(method, body):
-    analysis = Extractor(KeyphraseOptions(method=method)).analyse(Article("", "", body, "en"))
+    analysis = analyse(Article("", "", body, "en"), Extractor(KeyphraseOptions(method=method)))
     assert not analysis.keyphrases
     assert analysis.note
 
@@ -114,13 +114,13 @@ def test_an_empty_text_gives_a_reason(method, body):
 def test_the_explanation_follows_the_keyphrases(method):
     extractor = Extractor(KeyphraseOptions(method=method))
     explained = orjson.loads(orjson.dumps(extractor.explain(STORY)))
-    listed = [(found.phrase, found.score, found.rake_score) for found in extractor.analyse(STORY).keyphrases]
+    listed = [(found.phrase, found.score, found.rake_score) for found in analyse(STORY, extractor).keyphrases]
     assert [(row["phrase"], row["score"], row["rake_score"]) for row in explained] == listed
 
 
 def test_counting_first_changes_nothing():
-    extractor, document = Extractor(KeyphraseOptions()), Document(STORY)
-    assert extractor.analyse(STORY, document=document, tally=extractor.tally(STORY)) == extractor.analyse(STORY)
+    extractor = Extractor(KeyphraseOptions())
+    assert analyse(Tokenised(STORY), extractor) == analyse(STORY, extractor)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -169,7 +169,7 @@ option_sets = st.builds(
 @given(texts, texts, texts, st.sampled_from(["en", "de", "fr", "und"]), option_sets)
 def test_any_text_gives_ordered_distinct_phrases_that_stand_in_it(title, lead, body, language, options):
     article = Article(title, lead, body, language)
-    found = Extractor(options).analyse(article).keyphrases
+    found = analyse(article, Extractor(options)).keyphrases
     assert len({each.key for each in found}) == len(found)
     assert [each.score for each in found] == sorted((each.score for each in found), reverse=True)
     for each in found:

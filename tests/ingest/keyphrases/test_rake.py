@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ingest.analysis import analyse
 from ingest.article.model import Article
 from ingest.errors import UsageError
 from ingest.keyphrases.extractor import Extractor
@@ -19,7 +20,7 @@ WORKED = Article("pier vote", "harbour council, pier", "harbour pier repair, vot
 
 def keyphrases(text, options=DEFAULT, language="en", **changes):
     article = text if isinstance(text, Article) else Article("", "", text, language)
-    return Extractor(replace(options, **changes)).analyse(article).keyphrases
+    return analyse(article, Extractor(replace(options, **changes))).keyphrases
 
 
 def scores(*arguments, **changes):
@@ -133,8 +134,8 @@ def test_turkish_capitals():
 
 
 def test_an_unspaced_script_gets_a_reason():
-    analysis = Extractor(DEFAULT).analyse(
-        Article("", "", "市政府今天宣布修建新的跨海大桥。跨海大桥将于明年开工。", "zh")
+    analysis = analyse(
+        Article("", "", "市政府今天宣布修建新的跨海大桥。跨海大桥将于明年开工。", "zh"), Extractor(DEFAULT)
     )
     assert not analysis.keyphrases and "script" in analysis.note
 

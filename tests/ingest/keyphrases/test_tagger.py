@@ -2,6 +2,7 @@ from importlib.util import find_spec
 
 import pytest
 
+from ingest.analysis import analyse
 from ingest.article.model import Article
 from ingest.errors import UsageError
 from ingest.keyphrases.extractor import Extractor
@@ -14,7 +15,7 @@ needs_pipeline = pytest.mark.skipif(not find_spec(TAGGER), reason=f"the spaCy pi
 
 def phrases(body, language="en", **options):
     extractor = Extractor(KeyphraseOptions(method="rake", **options))
-    return {found.phrase for found in extractor.analyse(Article("", "", body, language)).keyphrases}
+    return {found.phrase for found in analyse(Article("", "", body, language), extractor).keyphrases}
 
 
 @needs_pipeline

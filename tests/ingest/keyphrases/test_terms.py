@@ -1,5 +1,6 @@
 import pytest
 
+from ingest.analysis import Knowledge, analyse
 from ingest.article.model import Article
 from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.options import KeyphraseOptions
@@ -9,7 +10,7 @@ from tests.newsroom import articles, counted
 
 def terms(title, body, corpus=None, **options):
     extractor = Extractor(KeyphraseOptions(method="rake", **options))
-    return dict(extractor.analyse(Article(title, "", body, "en"), corpus).terms)
+    return dict(analyse(Article(title, "", body, "en"), extractor, Knowledge(corpus)).terms)
 
 
 def test_with_no_corpus_the_title_and_repetition_decide():

@@ -1,5 +1,6 @@
 import pytest
 
+from ingest.analysis import analyse
 from ingest.article.model import Article
 from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.options import KeyphraseOptions
@@ -8,7 +9,7 @@ TEXTRANK = Extractor(KeyphraseOptions(method="textrank"))
 
 
 def scores(body):
-    return {found.phrase: found.score for found in TEXTRANK.analyse(Article("", "", body, "en")).keyphrases}
+    return {found.phrase: found.score for found in analyse(Article("", "", body, "en"), TEXTRANK).keyphrases}
 
 
 def test_the_hub_of_a_star_has_the_rank_that_the_formula_gives():

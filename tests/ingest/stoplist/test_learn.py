@@ -3,6 +3,7 @@ from math import exp, sqrt
 
 import pytest
 
+from ingest.analysis import Knowledge, analyse
 from ingest.article.model import Article
 from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.options import KeyphraseOptions
@@ -117,5 +118,7 @@ def test_the_list_in_use_joins_standard_learnt_and_pinned_words():
 )
 def test_a_learnt_word_breaks_no_name(body):
     corpus = Corpus.from_counts(counted(ARTICLES))
-    found = Extractor(KeyphraseOptions(method="rake")).analyse(Article("", "", body, "en"), corpus).keyphrases
+    found = analyse(
+        Article("", "", body, "en"), Extractor(KeyphraseOptions(method="rake")), Knowledge(corpus)
+    ).keyphrases
     assert {keyphrase.phrase for keyphrase in found} == {"New York", "ferry"}

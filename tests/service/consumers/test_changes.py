@@ -4,7 +4,7 @@ import json
 
 import psycopg
 
-from schema.changes import BATCH
+from schema.reports.changes import BATCH
 from tests.harness import eventually
 from tests.stock import store
 

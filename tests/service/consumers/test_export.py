@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from ingest.errors import NewsrakeError
 from schema.database import connect
-from schema.export import BATCH, Selection, snapshot
+from schema.reports.export import BATCH, Selection, snapshot
 from tests.stock import store
-from worker.export.formats import csv_cell, replacing
+from worker.files.export_formats import csv_cell, replacing
 
 
 def exported(newsrake, *options):

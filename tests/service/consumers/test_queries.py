@@ -77,7 +77,7 @@ def test_related_prefers_rare_phrases_and_leaves_out_copies(db):
 
 
 def test_the_cookbook_on_the_demo(newsrake, db):
-    from worker.demo_site.server import serving
+    from worker.demo.server import serving
 
     with serving() as feeds:
         newsrake("run", "--once", *feeds, workers=1)

@@ -8,16 +8,16 @@ from datetime import UTC, datetime
 
 import pytest
 
-from worker.demo_site.content import pages
+from worker.demo.content import pages
 
 SITE = pages("https://example.com", datetime(2026, 7, 14, 12, tzinfo=UTC))
 PAGE = SITE["/en/flood-barrier-approved.html"][1]
 # The command as it runs on a large input: small batches, forked at once, spooled to disk.
 POOLED = """
 from functools import partial
-from worker.extraction import passes
-passes.spread = partial(passes.spread, alone_seconds=0)
-passes.BATCH_RECORDS, passes.SPOOL_IN_MEMORY, passes.FOLD_TALLIES = 7, 1, 20
+from worker.files import extracting
+extracting.spread = partial(extracting.spread, alone_seconds=0)
+extracting.BATCH_RECORDS, extracting.SPOOL_IN_MEMORY, extracting.FOLD_TALLIES = 7, 1, 20
 from worker.cli.main import main
 main()
 """

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from ingest.analysis import Knowledge, Tokenised, analyse
 from ingest.article.model import Article
 from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.options import KeyphraseOptions
@@ -19,7 +20,7 @@ STORY = Article(
 
 
 def keyphrases(article=STORY, corpus=None, **options):
-    return Extractor(KeyphraseOptions(**options)).analyse(article, corpus).keyphrases
+    return analyse(article, Extractor(KeyphraseOptions(**options)), Knowledge(corpus)).keyphrases
 
 
 def phrases(article=STORY, corpus=None, **options):
@@ -122,9 +123,8 @@ def test_a_cluster_goes_under_its_shortest_phrase():
 
 
 def test_the_corpus_demotes_what_every_article_mentions():
-    extractor = Extractor(KeyphraseOptions())
     others = [body(f"The newsletter is about item{number}.") for number in range(40)]
-    corpus = Corpus.from_tallies("en", map(extractor.tally, others))
+    corpus = Corpus.from_tallies("en", (Tokenised(each).tally for each in others))
     article = body("The newsletter is about the lighthouse.")
     scores = [{found.phrase: found.score for found in keyphrases(article, given)} for given in (None, corpus)]
     assert scores[1]["newsletter"] < scores[0]["newsletter"]

@@ -1,0 +1,59 @@
+"""The one function that analyses an article. It needs no database: what the corpus has taught is passed in."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ingest.article.model import Article
+from ingest.keyphrases.extractor import Extractor
+from ingest.keyphrases.results import Keyphrase, Term
+from ingest.keyphrases.terms import terms
+from ingest.stoplist.corpus import Corpus
+from ingest.stoplist.tally import tally
+from ingest.text.document import Document
+
+UNSEGMENTED = "unsupported script: it has no spaces between words"
+NO_CANDIDATES = "no candidates: the text is empty, or the stoplist and the options leave no phrase"
+
+
+class Knowledge(NamedTuple):
+    """What the corpus of an article's language has taught."""
+
+    corpus: Corpus | None = None
+    stoplist_version: int | None = None
+    provisional: bool = True
+    """The language has no statistics yet, so the article is to be analysed again once it has."""
+
+
+NO_KNOWLEDGE = Knowledge()
+
+
+class Tokenised:
+    """An article with the part of its analysis that needs no corpus. `extract` makes its corpus of these tallies."""
+
+    def __init__(self, article: Article) -> None:
+        self.article = article
+        self.document = Document(article)
+        self.tally = tally(self.document, article)
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    keyphrases: list[Keyphrase]
+    terms: list[Term]
+    tally: bytes
+    """The article's share of the corpus counts."""
+    note: str = ""
+    """Why there are no keyphrases, when there are none."""
+
+
+def analyse(article: Article | Tokenised, extractor: Extractor, knowledge: Knowledge = NO_KNOWLEDGE) -> Analysis:
+    tokenised = article if isinstance(article, Tokenised) else Tokenised(article)
+    document, corpus = tokenised.document, knowledge.corpus
+    if document.unsegmented:
+        return Analysis([], [], tokenised.tally, UNSEGMENTED)
+    if not len(document):
+        return Analysis([], [], tokenised.tally, NO_CANDIDATES)
+    marks = extractor.mark(document, corpus)
+    keyphrases = extractor.keyphrases(document, corpus, marks)
+    note = "" if keyphrases else NO_CANDIDATES
+    return Analysis(keyphrases, terms(document, marks, corpus), tokenised.tally, note)

@@ -1,0 +1,1 @@
+"""Stored articles with their keyphrases, terms and pages."""

@@ -1,0 +1,200 @@
+"""Saving finished work. An article, its keyphrases, its terms and its address's state commit together.
+
+Its share of the corpus counts and its change record follow by trigger, in the same transaction.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from zlib import crc32
+
+from sqlalchemy import Connection, Row
+
+from ingest.analysis import Analysis
+from ingest.article.fingerprint import Fingerprint
+from ingest.article.identity import Identity, Placement, Register
+from ingest.article.model import Article
+from ingest.web.urls import source_of, url_key
+from schema.articles import pages
+from schema.articles.records import content_of
+from schema.database import as_json, rows, run
+from schema.worklist import arrivals
+from schema.worklist.tasks import Task
+
+_WRITTEN = """key, url, page_url, url_id, source, language, title, lead, body, authors, section, tags, categories,
+    partial, published_at, updated_at, duplicate_of, bands, sketch, digest, tally, note, extractor_version,
+    stoplist_version, provisional"""
+_REWRITTEN = ", ".join(f"excluded.{column.strip()}" for column in _WRITTEN.split(","))
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    task: Task
+    article: Article
+    analysis: Analysis
+    fingerprint: Fingerprint | None
+    extractor_version: str
+    stoplist_version: int | None
+    provisional: bool
+    page_url: str
+    page: pages.Packed | None = None
+    page_fault: str = ""
+    """Why the page could not be had, when the text is the feed's."""
+
+    @property
+    def identity(self) -> Identity:
+        """The text's claim, under a negative id that stands in until the article proves to be new."""
+        sketch, bands = (self.fingerprint.sketch, self.fingerprint.bands) if self.fingerprint else (b"", ())
+        article, writer = self.article, self.task.id
+        url = article.url or self.page_url
+        return Identity(-writer, url, self.page_url, writer, article.title, sketch, bands, article.partial)
+
+
+def save(db: Connection, results: Sequence[Result]) -> None:
+    """Store each result whose lease still holds."""
+    texts = {result.task.id: result.identity for result in results}
+    known = _lock(db, results, list(texts.values()))
+    listed = {
+        row.id: row
+        for row in rows(
+            db,
+            "SELECT id, lease, article_id, first_seen_at FROM urls WHERE id = ANY (:ids) ORDER BY id FOR UPDATE",
+            ids=list(texts),
+        )
+    }
+    register = Register(_identity(row) for row in known.values())
+    placed = [
+        (result, placement)
+        for result in results
+        if (row := listed[result.task.id]).lease == result.task.lease
+        and (placement := _place(register, result, texts[row.id], row.article_id))
+    ]
+    if len(results) > 1 and any(placement.orphans or placement.evicted for _, placement in placed):
+        # These rare cases change other articles too, which the rest of the batch must see.
+        for result in results:
+            save(db, [result])
+        return
+    ids = _allocate(db, [placement.article.id for _, placement in placed])
+    writes: dict[int, tuple[Result, dict[str, object]]] = {}
+    for result, placement in placed:
+        if placement.write:
+            article = placement.article
+            columns = _columns(result, article, ids) | {"first_seen_at": listed[result.task.id].first_seen_at}
+            if not _unchanged(known.get(article.id), columns):
+                writes[ids[article.id]] = result, columns
+        if evicted := placement.evicted:
+            move = "UPDATE articles SET url = :url, key = :key WHERE id = :id"
+            run(db, move, url=evicted.url, key=url_key(evicted.url), id=evicted.id)
+        if placement.orphans:
+            run(db, "SELECT release_copies(:id)", id=placement.article.id)
+    _write(db, writes, replaced=[article_id for article_id in writes if article_id in known])
+    pages.keep(db, {result.task.id: result.page for result, placement in placed if result.page and placement.write})
+    arrivals.record(db, [_arrival(result, placement, ids[placement.article.id]) for result, placement in placed])
+
+
+def _lock(db: Connection, results: Sequence[Result], texts: list[Identity]) -> dict[int, Row[Any]]:
+    """Wait for whoever is storing the same addresses or stories, and return the articles that these may be."""
+    keys = {url_key(url) for text in texts for url in {text.url, text.page_url}}
+    bands = {band for text in texts for band in text.bands}
+    locks = sorted(bands | {crc32(key.encode()) for key in keys})
+    run(db, "SELECT count(pg_advisory_xact_lock(k)) FROM unnest(CAST(:locks AS bigint[])) k", locks=_array(locks))
+    found = rows(
+        db,
+        """SELECT id, url, page_url, url_id, title, sketch, bands, partial, duplicate_of, digest, extractor_version,
+            stoplist_version
+        FROM articles WHERE id = ANY (CAST(:ids AS bigint[]) || ARRAY(
+            SELECT id FROM articles WHERE key = ANY (:keys)
+            UNION ALL
+            SELECT a.id FROM unnest(CAST(:bands AS bigint[])) b,
+                LATERAL (SELECT id FROM articles WHERE duplicate_of IS NULL AND bands @> ARRAY[b] LIMIT 20) a))
+        ORDER BY id FOR UPDATE""",
+        ids=_array([result.task.article_id for result in results if result.task.article_id]),
+        keys=list(keys),
+        bands=_array(list(bands)),
+    )
+    return {row.id: row for row in found}
+
+
+def _array(numbers: list[int]) -> str:
+    return "{" + ",".join(map(str, numbers)) + "}"
+
+
+def _identity(row: Row[Any]) -> Identity:
+    bands = tuple(row.bands)
+    return Identity(
+        row.id, row.url, row.page_url, row.url_id, row.title, row.sketch, bands, row.partial, row.duplicate_of
+    )
+
+
+def _place(register: Register, result: Result, text: Identity, leads_to: int | None) -> Placement | None:
+    if result.task.stage != "keyphrases":
+        return register.place(text, leads_to)
+    known = register.get(leads_to)
+    return Placement(known, write=known.writer == text.writer) if known else None
+
+
+def _allocate(db: Connection, ids: list[int]) -> dict[int, int]:
+    """Map each id to itself, or to a real one if it only stands in."""
+    new = list(dict.fromkeys(article_id for article_id in ids if article_id < 0))
+    query = "SELECT nextval('articles_id_seq') FROM generate_series(1, :count)"
+    real = run(db, query, count=len(new)).scalars().all() if new else []
+    return {article_id: article_id for article_id in ids} | dict(zip(new, real, strict=True))
+
+
+def _columns(result: Result, article: Identity, ids: dict[int, int]) -> dict[str, object]:
+    return content_of(result.article) | {
+        "id": ids[article.id],
+        "key": url_key(article.url),
+        "url": article.url,
+        "page_url": article.page_url,
+        "url_id": article.writer,
+        "source": source_of(article.url) or None,
+        "duplicate_of": article.duplicate_of and ids.get(article.duplicate_of, article.duplicate_of),
+        "bands": article.bands,
+        "sketch": article.sketch,
+        "tally": result.analysis.tally,
+        "note": result.analysis.note or None,
+        "extractor_version": result.extractor_version,
+        "stoplist_version": result.stoplist_version,
+        "provisional": result.provisional,
+    }
+
+
+def _unchanged(before: Row[Any] | None, columns: dict[str, object]) -> bool:
+    compared = ("digest", "url", "url_id", "duplicate_of", "extractor_version", "stoplist_version")
+    return before is not None and all(getattr(before, name) == columns[name] for name in compared)
+
+
+def _write(db: Connection, writes: dict[int, tuple[Result, dict[str, object]]], replaced: list[int]) -> None:
+    if replaced:
+        run(db, "DELETE FROM keyphrases WHERE article_id = ANY (:ids)", ids=replaced)
+        run(db, "DELETE FROM terms WHERE article_id = ANY (:ids)", ids=replaced)
+    if not writes:
+        return
+    analyses = [(article_id, result.analysis) for article_id, (result, _) in writes.items()]
+    keyphrases = [
+        {"article_id": article_id, "rank": rank, **keyphrase._asdict()}
+        for article_id, analysis in analyses
+        for rank, keyphrase in enumerate(analysis.keyphrases, 1)
+    ]
+    terms = [
+        {"article_id": article_id, "rank": rank, "term": term, "weight": weight}
+        for article_id, analysis in analyses
+        for rank, (term, weight) in enumerate(analysis.terms, 1)
+    ]
+    run(
+        db,
+        f"""WITH k AS (INSERT INTO keyphrases SELECT * FROM json_populate_recordset(NULL::keyphrases, :keyphrases)),
+        t AS (INSERT INTO terms SELECT * FROM json_populate_recordset(NULL::terms, :terms))
+        INSERT INTO articles AS a (id, first_seen_at, external_id, {_WRITTEN})
+        SELECT id, first_seen_at, external_id, {_WRITTEN} FROM json_populate_recordset(NULL::articles, :articles)
+        ON CONFLICT (id) DO UPDATE SET ({_WRITTEN}) = ({_REWRITTEN})""",
+        articles=as_json([columns for _, columns in writes.values()]),
+        keyphrases=as_json(keyphrases),
+        terms=as_json(terms),
+    )
+
+
+def _arrival(result: Result, placement: Placement, article_id: int) -> arrivals.Arrival:
+    canonical = placement.article.url if placement.write else result.page_url
+    return arrivals.Arrival(result.task, article_id, result.page_url, canonical, result.page_fault or None)

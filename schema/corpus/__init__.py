@@ -1,0 +1,1 @@
+"""What the corpus has taught: its counts, and the versions that are published from them."""

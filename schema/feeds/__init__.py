@@ -1,0 +1,1 @@
+"""The feeds, and how their polls went."""

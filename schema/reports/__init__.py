@@ -1,0 +1,1 @@
+"""Queries that only read: for `status`, `explain`, `export`, `changes`, `sql` and the dashboard."""

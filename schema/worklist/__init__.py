@@ -1,0 +1,1 @@
+"""The addresses, and where the work on each stands."""

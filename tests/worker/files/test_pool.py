@@ -1,0 +1,42 @@
+import multiprocessing
+import os
+import signal
+from contextlib import closing
+from itertools import count, islice
+
+import pytest
+
+from ingest.errors import NewsrakeError
+from worker.files.pool import JOBS_AHEAD, spread
+
+# pytest-xdist runs each test beside a thread of its own.
+pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+
+
+def test_small_work_starts_no_process():
+    assert set(spread(lambda _: os.getpid(), range(50), processes=2)) == {os.getpid()}
+
+
+def test_processes_keep_the_order():
+    results = list(spread(lambda job: (job, os.getpid()), range(50), processes=2, alone_seconds=0))
+    assert [job for job, _ in results] == list(range(50))
+    assert os.getpid() not in {process for _, process in results}
+
+
+def test_few_jobs_are_taken_ahead_and_closing_ends_the_processes():
+    jobs, before = count(), set(multiprocessing.active_children())
+    with closing(spread(abs, jobs, processes=2, alone_seconds=0)) as results:
+        assert list(islice(results, 5)) == [0, 1, 2, 3, 4]
+    assert next(jobs) <= 5 + 2 * JOBS_AHEAD
+    assert set(multiprocessing.active_children()) <= before
+
+
+def test_a_killed_process_is_an_error_and_not_a_hang():
+    parent = os.getpid()
+
+    def die(_):
+        assert os.getpid() != parent
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    with pytest.raises(NewsrakeError, match="was killed"):
+        list(spread(die, range(4), processes=2, alone_seconds=0))

@@ -1,0 +1,1 @@
+"""The leader's duties: polling, dispatching, folding and expiring."""

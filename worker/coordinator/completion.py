@@ -1,0 +1,54 @@
+"""Knowing when `run --once` has finished: every feed polled, and all due work stored."""
+
+import time
+from collections.abc import Callable
+from datetime import datetime
+
+from sqlalchemy import Engine
+
+from schema.database import transact
+from schema.feeds import polling
+from schema.worklist import dispatch, requeue
+from worker.cli.output import progress
+from worker.coordinator import folding
+
+
+class Once:
+    TICK = 0.1
+
+    def __init__(self, began: datetime, polling: bool) -> None:
+        self._began, self._polling = began, polling
+        self._horizon: int | None = None
+        self._checked_at = self._counted_at = float("-inf")
+
+    def is_done(self, engine: Engine, on_more_work: Callable[[], object]) -> bool:
+        if time.monotonic() - self._checked_at < self.TICK:
+            return False
+        self._checked_at = time.monotonic()
+        if self._horizon is None:
+            if self._polling and transact(engine, polling.any_due_since, self._began):
+                return False
+            # What later polls find is not waited for, or a busy service would never be done.
+            self._horizon = transact(engine, dispatch.newest_url)
+            self._bar = progress("addresses")
+        if transact(engine, dispatch.outstanding, self._horizon, 1):
+            self._show_progress(engine, self._horizon)
+            return False
+        folding.fold_all(engine, only_first_statistics=True)
+        if not transact(engine, requeue.redo_provisional) and not transact(
+            engine, dispatch.outstanding, self._horizon, 1
+        ):
+            return True
+        on_more_work()
+        return False
+
+    def close(self) -> None:
+        if self._horizon is not None:
+            self._bar.close()
+
+    def _show_progress(self, engine: Engine, horizon: int) -> None:
+        if not self._bar.disable and time.monotonic() - self._counted_at >= 1:
+            left = transact(engine, dispatch.outstanding, horizon, 10**9)
+            self._counted_at = time.monotonic()
+            self._bar.total = max(self._bar.total or 0, self._bar.n + left)
+            self._bar.update(self._bar.total - left - self._bar.n)

@@ -1,0 +1,1 @@
+"""Polling the feeds, and listing their entries."""

@@ -1,1 +1,0 @@
-"""Writing articles to a file, for tools that do not speak SQL."""

@@ -1,1 +1,0 @@
-"""What `newsrake extract` does: keyphrases from files, with no servers."""

@@ -1,0 +1,1 @@
+"""A worker: the RQ job, its downloads, and the hosts' turns."""

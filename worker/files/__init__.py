@@ -1,0 +1,1 @@
+"""`import`, `extract` and `export`, on one process pool."""

@@ -1,0 +1,59 @@
+"""Reaching the database from a command, whether or not the service is running."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Literal
+
+from ingest.errors import NewsrakeError
+from worker.settings import Settings, load
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
+    from ingest.article.model import Article
+    from worker.servers.shared import Servers
+
+
+@contextmanager
+def servers(settings: Settings, needs_redis: bool = False) -> Iterator["Servers"]:
+    """Have the servers running and the schema current. A database error in the block becomes one clear line."""
+    import psycopg
+    from sqlalchemy.exc import DBAPIError
+
+    from schema.database import UNAVAILABLE, connect, explain_error
+    from schema.migrate import migrate
+    from worker.servers.shared import running
+
+    with running(settings, needs_redis) as found:
+        try:
+            engine = connect(found.database_url, "report")
+            try:
+                migrate(engine)
+            finally:
+                engine.dispose()
+            yield found
+        except (DBAPIError, psycopg.Error) as error:
+            lost = isinstance(error, UNAVAILABLE) and not getattr(getattr(error, "orig", error), "sqlstate", None)
+            raise NewsrakeError(f"{'cannot reach ' * lost}PostgreSQL: {explain_error(error)}") from None
+
+
+@contextmanager
+def database(
+    settings: Settings | None = None, use: Literal["service", "report", "reader"] = "report"
+) -> Iterator["Engine"]:
+    from schema.database import connect
+
+    with servers(settings or load()) as found:
+        engine = connect(found.reader_url if use == "reader" else found.database_url, use)
+        try:
+            yield engine
+        finally:
+            engine.dispose()
+
+
+def stored_articles(settings: Settings) -> Iterator["Article"]:
+    """Stream the stored articles that have categories, each story once."""
+    from schema.articles.records import labelled
+
+    with database(settings) as engine, engine.connect() as db:
+        yield from labelled(db)
