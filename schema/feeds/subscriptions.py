@@ -1,6 +1,6 @@
 """The operator's list of feeds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection, RowMapping
 
@@ -43,6 +43,10 @@ def add(db: Connection, subscriptions: Sequence[Subscription]) -> int:
             given=as_json(list(given.values())),
         )
     )
+
+
+def find_all(db: Connection, names: Iterable[str]) -> list[int]:
+    return sorted({find(db, name) for name in names})
 
 
 def find(db: Connection, name: str) -> int:

@@ -1,33 +1,19 @@
 """`newsrake feeds`."""
 
 import sys
-from collections.abc import Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import click
 
-from ingest.errors import InputError, NewsrakeError, RejectedError, UsageError
+from ingest.errors import NotFeedError, UsageError
 from worker.cli.options import network_flags, settings_from
 from worker.cli.output import json_option, print_rows, remark
+from worker.operations import feeds
+from worker.operations.feeds import subscription as subscription
 from worker.servers.connect import database
-
-if TYPE_CHECKING:
-    from ingest.feeds.opml import Subscription
+from worker.terminal import printable
 
 feed_names = click.argument("names", nargs=-1, required=True, metavar="ID|URL...")
-
-
-def subscription(url: str, title: str = "", category: str = "", language: str = "") -> "Subscription":
-    from ingest.feeds.opml import Subscription
-    from ingest.text.clean import clean_line
-    from ingest.text.detect import normalise_language
-    from ingest.web.urls import clean_url
-
-    try:
-        return Subscription(clean_url(url), title, clean_line(category), normalise_language(language))
-    except RejectedError as error:
-        raise UsageError(f"{url} is not a feed's address: {error.detail}") from None
 
 
 @click.group("feeds")
@@ -53,29 +39,22 @@ def add(urls: tuple[str, ...], category: str, language: str, check: bool, **flag
     Example:
       newsrake feeds add https://example.com/sport/rss --category sport --language en
     """
-    from ingest.errors import NotFeedError
-    from schema.database import transact
-    from schema.feeds import subscriptions
-    from worker.operations.feeds import find_feeds
-    from worker.terminal import printable
-
     settings, refused = settings_from(flags), False
     wanted = [subscription(url if ":" in url else f"https://{url}", "", category, language) for url in urls]
     if language and not wanted[0].language:
         raise UsageError(f"--language must be a language code such as en or nb, not {language!r}")
     with database(settings, "service") as engine:
-        for url in (feed.url for feed in wanted):
-            found = {url: ""}
+        for feed in wanted:
             try:
-                found = find_feeds(engine, settings, url) if check else found
+                addition = feeds.add(engine, settings, feed, check)
             except NotFeedError as error:
-                remark(f"newsrake: {url}: {error.detail}; --no-check adds it as it is")
-                found, refused = {}, True
-            except NewsrakeError as error:
-                remark(f"{url} cannot be fetched now ({error}); the service will keep trying")
-            for address, title in found.items():
-                new = transact(engine, subscriptions.add, [subscription(address, title, category, language)])
-                click.echo(printable(f"{'added' if new else 'already listed:'} {address} {title}".strip()))
+                remark(f"newsrake: {feed.url}: {error.detail}; --no-check adds it as it is")
+                refused = True
+                continue
+            if addition.fault:
+                remark(f"{feed.url} cannot be fetched now ({addition.fault}); the service will keep trying")
+            for url, title, new in addition.feeds:
+                click.echo(printable(f"{'added' if new else 'already listed:'} {url} {title}".strip()))
     sys.exit(refused)
 
 
@@ -99,12 +78,7 @@ def list_feeds(as_json: bool) -> None:
         remark("there are no feeds; add one with `newsrake feeds add URL`")
 
 
-def _change(names: Iterable[str], done: str, paused: bool | None = None) -> None:
-    from schema.feeds import subscriptions
-
-    with database() as engine, engine.begin() as db:
-        ids = sorted({subscriptions.find(db, name) for name in names})
-        subscriptions.remove(db, ids) if paused is None else subscriptions.set_paused(db, ids, paused)
+def _report(done: str, ids: list[int]) -> None:
     click.echo(f"{done} feed{'s' * (len(ids) > 1)} {', '.join(map(str, ids))}")
 
 
@@ -117,7 +91,8 @@ def remove(names: tuple[str, ...]) -> None:
     Example:
       newsrake feeds remove 3
     """
-    _change(names, "removed")
+    with database() as engine:
+        _report("removed", feeds.remove(engine, names))
 
 
 @command.command()
@@ -129,7 +104,8 @@ def pause(names: tuple[str, ...]) -> None:
     Example:
       newsrake feeds pause https://example.com/feed.xml
     """
-    _change(names, "paused", paused=True)
+    with database() as engine:
+        _report("paused", feeds.set_paused(engine, names, paused=True))
 
 
 @command.command()
@@ -141,7 +117,8 @@ def resume(names: tuple[str, ...]) -> None:
     Example:
       newsrake feeds resume 3
     """
-    _change(names, "resumed", paused=False)
+    with database() as engine:
+        _report("resumed", feeds.set_paused(engine, names, paused=False))
 
 
 @command.command("import")
@@ -153,26 +130,14 @@ def import_opml(files: tuple[BinaryIO, ...]) -> None:
     Example:
       newsrake feeds import subscriptions.opml
     """
-    from ingest.feeds.opml import read_opml
     from schema.database import transact
     from schema.feeds import subscriptions
 
-    wanted, faults = {}, []
-    for file in files:
-        try:
-            outlines = read_opml(file.read())
-        except InputError as error:
-            raise InputError(f"{file.name}: {error}") from None
-        for outline in outlines:
-            try:
-                feed = subscription(outline.url, outline.title, outline.category, outline.language)
-                wanted[feed.url] = feed
-            except UsageError as error:
-                faults.append(f"newsrake: {file.name}: {error}")
+    wanted, faults = feeds.read_opml_files(files)
     with database() as engine:
-        new = transact(engine, subscriptions.add, list(wanted.values()))
+        new = transact(engine, subscriptions.add, wanted)
     for fault in faults:
-        remark(fault)
+        remark(f"newsrake: {fault}")
     click.echo(f"feeds: {new} added, {len(wanted) - new} already listed")
     sys.exit(bool(faults))
 
@@ -205,23 +170,7 @@ def preview(source: str, as_json: bool, **flags: object) -> None:
     Example:
       newsrake feeds preview https://example.com/feed.xml
     """
-    from ingest.feeds.parse import parse_feed
-    from ingest.web.page import Page
-
-    settings = settings_from(flags)
-    try:
-        if "://" in source:
-            from worker.operations import feeds
-
-            feed = feeds.preview(settings, subscription(source).url)
-        else:
-            with Path(source).open("rb") as file:
-                body = file.read(int(settings.max_feed_mb * 1e6) + 1)
-            if len(body) > settings.max_feed_mb * 1e6:
-                raise RejectedError("too_large", f"more than {settings.max_feed_mb:g} MB")
-            feed = parse_feed(Page(body))
-    except RejectedError as error:
-        raise InputError(f"{source}: {error}") from None
+    feed = feeds.preview(settings_from(flags), source)
     entries = feed.entries or feed.children
     print_rows([{"url": entry.url, "title": entry.title, "published": entry.published} for entry in entries], as_json)
     if not feed.entries:

@@ -1,84 +1,128 @@
-"""Reading a feed on request, and finding the feeds of a site."""
+"""Managing the list of feeds. Libraries are imported on use, so that each command loads only what it needs."""
 
-import asyncio
-import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
-from sqlalchemy import Engine
-
-from ingest.errors import NewsrakeError, NotFeedError, RejectedError
-from ingest.feeds.discover import feed_candidates
-from ingest.feeds.entry import Feed
-from ingest.feeds.parse import parse_feed
-from ingest.web.client import Client
-from ingest.web.faults import HostPausedError
-from ingest.web.manners import Visit
-from worker.async_database import AsyncDatabase
-from worker.coordinator.polling.reading import read_entries
-from worker.fetching.host_turns import limits_of, web_client
+from ingest.errors import InputError, NewsrakeError, NotFeedError, RejectedError, UsageError
 from worker.settings import Settings
 
-MAX_CANDIDATES = 20
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
+    from ingest.feeds.entry import Feed
+    from ingest.feeds.opml import Subscription
 
 
-class _OwnPace:
-    """Manners for a preview, which needs no database: one request at a time, with the usual pause between."""
-
-    def __init__(self, delay: float) -> None:
-        self._delay, self._next_at = delay, dict[str, float]()
-
-    async def enter(self, host: str) -> None:
-        await asyncio.sleep(self._next_at.get(host, 0) - time.monotonic())
-
-    async def leave(self, host: str, visit: Visit) -> None:
-        self._next_at[host] = time.monotonic() + self._delay
-
-    async def robots(self, origin: str) -> str | None:
-        return None
-
-    async def remember_robots(self, host: str, origin: str, text: str, crawl_delay: float) -> None:
-        return
+class Added(NamedTuple):
+    url: str
+    title: str
+    new: bool
 
 
-def preview(settings: Settings, url: str) -> Feed:
-    async def session() -> Feed:
-        async with Client(limits_of(settings), _OwnPace(settings.host_delay)) as client:
-            return await read_entries(client, (await client.fetch_feed(url)).page)
-
-    return asyncio.run(session())
+class Addition(NamedTuple):
+    feeds: list[Added]
+    fault: NewsrakeError | None
+    """Why the address could not be fetched. It was added all the same."""
 
 
-def find_feeds(engine: Engine, settings: Settings, url: str) -> dict[str, str]:
-    """Return the titles, by address, of the feed at an address, or else of the feeds of the site there."""
+class OpmlFeeds(NamedTuple):
+    feeds: list["Subscription"]
+    faults: list[str]
+    """A line for each outline whose address is no feed's."""
 
-    async def session() -> dict[str, str]:
-        async with web_client(AsyncDatabase(engine), settings, backs_off=False) as client:
-            return await _find_feeds(client, url)
+
+def subscription(url: str, title: str = "", category: str = "", language: str = "") -> "Subscription":
+    """Return a feed in the form in which it is listed, or raise UsageError."""
+    from ingest.feeds.opml import Subscription
+    from ingest.text.clean import clean_line
+    from ingest.text.detect import normalise_language
+    from ingest.web.urls import clean_url
 
     try:
-        return asyncio.run(session())
-    except HostPausedError as pause:
-        raise NewsrakeError(f"{pause}, as it asked") from None
+        return Subscription(clean_url(url), title, clean_line(category), normalise_language(language))
+    except RejectedError as error:
+        raise UsageError(f"{url} is not a feed's address: {error.detail}") from None
 
 
-async def _find_feeds(client: Client, url: str) -> dict[str, str]:
-    page = (await client.fetch_feed(url)).page
-    try:
-        return {url: parse_feed(page).title}
-    except NotFeedError:
-        declared, guessed = feed_candidates(page)
-    found: dict[str, str] = {}
-    seen: set[frozenset[str]] = set()
-    for candidate in [*declared[:MAX_CANDIDATES], *guessed[:MAX_CANDIDATES]]:
-        if found and candidate not in declared:
-            break
+def add(engine: "Engine", settings: Settings, wanted: "Subscription", check: bool) -> Addition:
+    """Add a feed or, with `check`, the feeds of the site at its address. Raise NotFeedError if there are none."""
+    from schema.database import transact
+    from schema.feeds import subscriptions
+    from worker.operations.feed_requests import find_feeds
+
+    titles, fault = {wanted.url: ""}, None
+    if check:
         try:
-            feed = parse_feed((await client.fetch_feed(candidate)).page)
-        except RejectedError:
-            continue
-        # Sites offer the same entries as both RSS and Atom.
-        if not (links := frozenset(entry.url for entry in feed.entries)) or links not in seen:
-            seen.add(links)
-            found[candidate] = feed.title
-    if not found:
-        raise NotFeedError("not_a_feed", "it is not a feed, and no feed was found on its site")
-    return found
+            titles = find_feeds(engine, settings, wanted.url)
+        except NotFeedError:
+            raise
+        except NewsrakeError as error:
+            fault = error
+    added = []
+    for url, title in titles.items():
+        new = transact(engine, subscriptions.add, [subscription(url, title, wanted.category, wanted.language)])
+        added.append(Added(url, title, bool(new)))
+    return Addition(added, fault)
+
+
+def remove(engine: "Engine", names: Iterable[str]) -> list[int]:
+    """Remove the feeds with these ids or addresses, all or none, and return their ids."""
+    from schema.feeds import subscriptions
+
+    with engine.begin() as db:
+        ids = subscriptions.find_all(db, names)
+        subscriptions.remove(db, ids)
+    return ids
+
+
+def set_paused(engine: "Engine", names: Iterable[str], paused: bool) -> list[int]:
+    """Pause or resume the feeds with these ids or addresses, all or none, and return their ids."""
+    from schema.feeds import subscriptions
+
+    with engine.begin() as db:
+        ids = subscriptions.find_all(db, names)
+        subscriptions.set_paused(db, ids, paused)
+    return ids
+
+
+def read_opml_files(files: Iterable[BinaryIO]) -> OpmlFeeds:
+    from ingest.feeds.opml import read_opml
+
+    by_url, faults = {}, []
+    for file in files:
+        try:
+            outlines = read_opml(file.read())
+        except InputError as error:
+            raise InputError(f"{file.name}: {error}") from None
+        for outline in outlines:
+            try:
+                feed = subscription(outline.url, outline.title, outline.category, outline.language)
+                by_url[feed.url] = feed
+            except UsageError as error:
+                faults.append(f"{file.name}: {error}")
+    return OpmlFeeds(list(by_url.values()), faults)
+
+
+def preview(settings: Settings, source: str) -> "Feed":
+    """Read the feed at an address or in a file, and store nothing."""
+    try:
+        if "://" not in source:
+            return _read_file(Path(source), settings.max_feed_mb)
+        from worker.operations.feed_requests import fetch_and_read
+
+        return fetch_and_read(settings, subscription(source).url)
+    except RejectedError as error:
+        raise InputError(f"{source}: {error}") from None
+
+
+def _read_file(path: Path, most_mb: float) -> "Feed":
+    from ingest.feeds.parse import parse_feed
+    from ingest.web.page import Page
+
+    most_bytes = int(most_mb * 1e6)
+    with path.open("rb") as file:
+        body = file.read(most_bytes + 1)
+    if len(body) > most_bytes:
+        raise RejectedError("too_large", f"more than {most_mb:g} MB")
+    return parse_feed(Page(body))
