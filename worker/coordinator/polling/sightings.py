@@ -1,0 +1,51 @@
+"""From a feed's entries to what the work list is told of them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from ingest.errors import RejectedError
+from ingest.feeds.entry import Entry
+from ingest.web.urls import clean_url, source_of
+from schema.feeds.polling import FeedState
+from schema.worklist.listing import Sighting
+
+NEWS_AGE = timedelta(days=7)
+TIME_ZONE_SLACK = timedelta(days=1)
+MAX_LABELS, MAX_LABEL_LENGTH = 20, 100
+
+
+def sightings_of(entries: Iterable[Entry], feed: FeedState, language: str, site: str) -> list[Sighting]:
+    """`language` is the feed's as a whole, and `site` the source that served it."""
+    sightings = (_sighting(entry, feed, language, site) for entry in entries)
+    return [sighting for sighting in sightings if sighting]
+
+
+def _sighting(entry: Entry, feed: FeedState, language: str, site: str) -> Sighting | None:
+    try:
+        url = clean_url(entry.url)
+    except RejectedError:
+        return None
+    published, updated = _believed(entry.published, feed.now), _believed(entry.updated, feed.now)
+    if not feed.language:  # The operator's word beats the entry's.
+        language = entry.language or language
+    time = updated or published
+    labels = (feed.category, *entry.categories[:MAX_LABELS])
+    return Sighting(
+        url=url,
+        link=entry.url,
+        fresh=not time or feed.now - time < NEWS_AGE,
+        entry=replace(entry, url=url, published=published, updated=updated, language=language),
+        own_feed=_same_site(site, source_of(url)),
+        labels=tuple(dict.fromkeys(label[:MAX_LABEL_LENGTH] for label in labels if label)),
+        time=time,
+    )
+
+
+def _believed(moment: datetime | None, now: datetime) -> datetime | None:
+    """A time that is further into the future than a wrong time zone explains is no time."""
+    return None if moment is None or moment > now + TIME_ZONE_SLACK else moment
+
+
+def _same_site(one: str, other: str) -> bool:
+    return f".{one}".endswith(f".{other}") or f".{other}".endswith(f".{one}")
