@@ -15,8 +15,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import spacy
+
 from ingest.text.word_classes import CLASSES, FOLDER, WORD_START
-from ingest.text.wordlists import package_folder
 
 LETTERS = {"noun": "N", "adj": "A", "verb": "V", "adv": "O"}
 TAGS = {"NN": "N", "JJ": "A", "VB": "V"}
@@ -25,7 +26,8 @@ Entries = Iterator[tuple[str, str]]
 
 
 def table(name: str) -> Any:
-    return json.loads(gzip.decompress((package_folder("spacy_lookups_data") / f"data/{name}.json.gz").read_bytes()))
+    code, _, kind = name.partition("_")
+    return spacy.util.load_language_data(spacy.registry.lookups.get(code)[kind])
 
 
 def listed(name: str) -> Entries:
@@ -111,8 +113,6 @@ SOURCES: dict[str, Callable[[], Entries]] = {
 
 
 def tagged(paths: list[Path]) -> dict[str, Counter[str]]:
-    import spacy
-
     tagger = spacy.load("en_core_web_sm", enable=["tok2vec", "tagger"])
     bodies = (json.loads(line)["body"] for path in paths for line in path.read_bytes().splitlines())
     counts: dict[str, Counter[str]] = defaultdict(Counter)

@@ -1,29 +1,23 @@
 """The standard word lists: spaCy's stop words, and the short lists in `data/lists.toml`."""
 
-import runpy
+import gzip
+import json
 import tomllib
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 DATA = Path(__file__).with_name("data")
+STOP_WORDS = DATA / "stop_words.json.gz"
+"""spaCy's lists (MIT), as `benchmarks/build_word_lists.py` copies them: spaCy takes a second to import."""
 _SPACY_CODES = {"ku": "kmr", "bs": "hr", "fil": "tl"}
 # Nynorsk shares most of its function words with Bokmål, and papers mix the two.
 KINDRED = {"nn": "nb"}
 
 
-def package_folder(name: str) -> Path:
-    """Find an installed package without importing it: spaCy takes a second to import."""
-    spec = find_spec(name)
-    if spec is None or spec.origin is None:
-        raise ModuleNotFoundError(name)
-    return Path(spec.origin).parent
-
-
 def spacy_stop_words(code: str) -> set[str]:
-    code = KINDRED.get(code) or _SPACY_CODES.get(code, code)
-    path = package_folder("spacy") / "lang" / code / "stop_words.py"
-    return set(runpy.run_path(str(path))["STOP_WORDS"]) if code.isalpha() and path.is_file() else set()
+    """Return spaCy's list for a language; empty where it has none."""
+    lists = json.loads(gzip.decompress(STOP_WORDS.read_bytes()))
+    return set(lists.get(KINDRED.get(code) or _SPACY_CODES.get(code, code), ()))
 
 
 @cache

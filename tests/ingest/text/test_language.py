@@ -2,23 +2,16 @@ import pytest
 
 from ingest.article.model import Article
 from ingest.text.document import Document
-from ingest.text.language import Language, language
+from ingest.text.language import language
 from ingest.text.memo import Allowance, Memo
 from ingest.text.stopwords import CONTENT, Stopwords, standard_stopwords
 from ingest.text.word_classes import CLASSES
-from ingest.text.wordlists import package_folder
 
 
 def content(text, code="en", stopwords=None):
     document = Document(Article("", "", text, code))
     marks = (stopwords or standard_stopwords(document.language)).mark(document)
     return " ".join(document.written(at, at + 1) for at in (marks == CONTENT).nonzero()[0])
-
-
-def test_every_language_of_spacy_has_its_stop_words():
-    codes = [path.parent.name for path in package_folder("spacy").glob("lang/*/stop_words.py")]
-    assert len(codes) > 60
-    assert [code for code in codes if not Language(code).standard] == []
 
 
 @pytest.mark.parametrize("code", ["und", "zz", "", "../en", "å"])
