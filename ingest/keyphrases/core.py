@@ -57,15 +57,26 @@ class WordScores:
 
 
 def keyphrase(
-    document: Document, firsts: list[int], length: int, shown: int, score: float, rake_score: float, stem: bool
+    document: Document,
+    firsts: list[int],
+    length: int | list[int],
+    shown: int,
+    score: float,
+    rake_score: float,
+    stem: bool,
 ) -> Keyphrase:
-    """Describe the phrase of `length` words that starts at each of `firsts` (ascending), in its form at `shown`."""
+    """Describe the phrase of `length` words that starts at each of `firsts` (ascending), in its form at `shown`.
+
+    The forms of a name differ in length, so `length` may be a list with a number for each of `firsts`.
+    """
+    lengths = [length] * len(firsts) if isinstance(length, int) else length
+    end = shown + lengths[firsts.index(shown)]
     section = document.section.item(firsts[0])
     base = document.section_starts[section]
     offsets = [
-        (document.start.item(first) - base, document.end.item(first + length - 1) - base)
-        for first in firsts
+        (document.start.item(first) - base, document.end.item(first + size - 1) - base)
+        for first, size in zip(firsts, lengths, strict=True)
         if document.section.item(first) == section
     ]
-    phrase, key = document.written(shown, shown + length), document.key(shown, shown + length, stem)
+    phrase, key = document.written(shown, end), document.key(shown, end, stem)
     return Keyphrase(phrase, key, score, rake_score, SECTIONS[section], offsets)

@@ -1,5 +1,6 @@
 """Word classes for the noun filter and TextRank: from the word bank, or from an installed spaCy pipeline."""
 
+from copy import copy
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -65,3 +66,12 @@ def tag(document: Document, name: str | None) -> Tags:
 
 def tagged_classes(document: Document, name: str) -> Ints:
     return tag(document, name).classes
+
+
+def tagged(document: Document, name: str | None) -> Document:
+    """Return the document as the named pipeline reads it."""
+    if name is None:
+        return document
+    found = copy(document)
+    found.classes, found.proper = tag(document, name)
+    return found

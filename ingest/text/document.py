@@ -9,6 +9,7 @@ from ingest.text import language as flag
 from ingest.text.arrays import Bools, Hashes, Ints, dense_ids, extend
 from ingest.text.language import RECORD, language
 from ingest.text.memo import Allowance, Memo
+from ingest.text.names.mentions import NAME, Names
 from ingest.text.patterns import FULL_STOP, KIND, LINE_END, PARAGRAPH, PUNCTUATION, QUOTE, SENTENCE, SPACE, classify_gap
 
 SECTIONS = ("title", "lead", "body")
@@ -32,6 +33,8 @@ class Document:
         self.word: Hashes = records["word"].copy()
         """The hash of the folded word."""
         self.stem: Hashes = records["stem"].copy()
+        self.lemma: Hashes = self.stem
+        """The hash by which the forms of one word are grouped. No stored count is filed under it."""
         self.flags: Ints = records["flags"].copy()
         self.classes: Ints = records["classes"].copy()
         """Quarters of the word's uses as noun, adjective, verb and other; all zero when unknown."""
@@ -140,6 +143,16 @@ class Document:
         joints[at + 1] = joints[at + 2] = True
         return joints
 
+    @cached_property
+    def names(self) -> Names:
+        joints = self.name_joints
+        first = (self.proper & ~joints[:-1]).nonzero()[0]
+        last = (self.proper & ~joints[1:]).nonzero()[0] + 1
+        _, earliest, subject = np.unique(self.stem[last - 1], return_index=True, return_inverse=True)
+        for mention in (last - first).argsort(kind="stable").tolist():
+            earliest[subject[mention]] = mention
+        return Names(first, last, subject, earliest, np.full(len(earliest), NAME))
+
     @property
     def name_ids(self) -> Ints:
         """For each position, and for the end, a number that only the words of one name share."""
@@ -153,11 +166,11 @@ class Document:
 
     def ngrams(self, longest: int, stem: bool = True) -> list[Hashes]:
         """Return for n from 1 the hash of the n words that start at each position, whatever parts them."""
-        words = self.stem if stem else self.word
-        grams = [words]
-        for n in range(1, longest):
-            grams.append(extend(grams[-1][:-1], words[n:]))
-        return grams
+        return _ngrams(self.stem if stem else self.word, longest)
+
+    def lemma_ngrams(self, longest: int) -> list[Hashes]:
+        """As `ngrams`, but equal where the dictionary forms are."""
+        return _ngrams(self.lemma, longest)
 
     def written(self, first: int, last: int) -> str:
         """Return the words from `first` up to but not including `last` as they stand, on one line."""
@@ -169,3 +182,10 @@ class Document:
     def key(self, first: int, last: int, stem: bool = True) -> str:
         words = self.folded(first, last)
         return " ".join(map(self.language.stem, words) if stem else words)
+
+
+def _ngrams(words: Hashes, longest: int) -> list[Hashes]:
+    grams = [words]
+    for n in range(1, longest):
+        grams.append(extend(grams[-1][:-1], words[n:]))
+    return grams
