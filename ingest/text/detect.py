@@ -2,7 +2,7 @@
 
 import math
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 SAMPLE_CHARS = 600
@@ -15,77 +15,48 @@ GUESS_MARGIN = 1.75
 GLANCE_MARGIN = 2.0
 # The model holds all its languages equally likely, and so takes terse English for Nigerian Pidgin or Volapük.
 PRIOR = 1.5
-
-_NAMES = {
-    "af": "afr afrikaans",
-    "ar": "ara arb ary arz arabic العربية",
-    "bg": "bul bulgarian български",
-    "bn": "ben bengali bangla",
-    "bs": "bos bosnian bosanski",
-    "ca": "cat catalan català",
-    "cs": "ces cze cz czech čeština",
-    "cy": "cym wel welsh cymraeg",
-    "da": "dan dk danish dansk",
-    "de": "deu ger german deutsch",
-    "el": "ell gre gr greek ελληνικά",
-    "en": "eng english",
-    "es": "spa spanish español espanol castellano",
-    "et": "est estonian eesti",
-    "eu": "eus baq basque euskara",
-    "fa": "fas per persian farsi فارسی",
-    "fi": "fin finnish suomi",
-    "fr": "fra fre french français francais",
-    "ga": "gle irish gaeilge",
-    "he": "heb iw hebrew עברית",
-    "hi": "hin hindi हिन्दी",
-    "hr": "hrv croatian hrvatski",
-    "hu": "hun hungarian magyar",
-    "id": "ind in indonesian",
-    "is": "isl ice icelandic íslenska",
-    "it": "ita italian italiano",
-    "ja": "jpn jp japanese 日本語",
-    "ko": "kor korean 한국어",
-    "lt": "lit lithuanian lietuvių",
-    "lv": "lav latvian latviešu",
-    "ms": "msa may malay melayu",
-    "nb": "no nor nob norwegian norsk bokmål bokmal bokmaal",
-    "nl": "nld dut dutch flemish nederlands",
-    "nn": "nno nynorsk",
-    "pl": "pol polish polski",
-    "pt": "por portuguese português portugues",
-    "ro": "ron rum mo romanian română",
-    "ru": "rus russian русский",
-    "se": "sme",
-    "sk": "slk slo slovak slovenčina",
-    "sl": "slv slovenian slovene slovenščina",
-    "sq": "sqi alb albanian shqip",
-    "sr": "srp serbian srpski српски",
-    "sv": "swe swedish svenska",
-    "sw": "swa swahili kiswahili",
-    "ta": "tam tamil",
-    "th": "tha thai ไทย",
-    "tl": "tgl fil tagalog filipino",
-    "tr": "tur turkish türkçe",
-    "uk": "ukr ua ukrainian українська",
-    "ur": "urd urdu",
-    "vi": "vie vietnamese",
-    "xh": "xho xhosa isixhosa",
-    "yi": "yid ji yiddish",
-    "zh": "zho chi cmn cn wuu yue chinese mandarin 中文",
-    "zu": "zul zulu isizulu",
-}
-_OTHER_CODES = """aa ab ae ak am an as av ay az ba be bi bm bo br ce ch co cr cu cv dv dz ee eo ff fj fo fy gd gl gn gu
-    gv ha ho ht hy hz ia ie ig ii ik io iu jv ka kg ki kj kk kl km kn kr ks ku kv kw ky la lb lg li ln lo lu mg mh mi mk
-    ml mn mr mt my na nd ne ng nr nv ny oc oj om or os pa pi ps qu rm rn rw sa sc sd sg si sm sn so ss st su te tg ti tk
-    tn to ts tt tw ty ug uz ve vo wa wo yo za ast ceb ckb fur gsw haw hsb kab nds nso pap pcm sco sma smj"""
-_CODES = {code: code for code in _OTHER_CODES.split()} | {
-    name: code for code, names in _NAMES.items() for name in [code, *names.split()]
-}
+# Frequent words bear out a language when this many different ones make up this share of the sample.
+MIN_TELLTALES = 4
+MIN_TELLTALE_SHARE = 0.12
+NORWEGIAN_SAMPLE_CHARS = 5000
+MAX_TAG_CHARS = 80
 
 
 def _words(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
+
+# The languages that PRIOR does not count against.
+_COMMON = _words(
+    """af ar bg bn bs ca cs cy da de el en es et eu fa fi fr ga he hi hr hu id is it ja ko lt lv ms nb nl nn pl pt ro ru
+    se sk sl sq sr sv sw ta th tl tr uk ur vi xh yi zh zu"""
+)
+# Nearly any three letters are some language's code ("not", "all", "unk"), so of those with no shorter one, these count.
+_THREE_LETTER = _words("ast ceb ckb fur gsw haw hsb kab nds nso pap pcm sco sma smj")
+# Languages that are stored under another's code.
+_MERGED = {"no": "nb", "fil": "tl", "arb": "ar", "ary": "ar", "arz": "ar", "cmn": "zh", "wuu": "zh", "yue": "zh"}
+# What people write that is neither a language's code nor its standard name: countries' codes, and other names.
+_UNOFFICIAL = {
+    "bn": "bengali",
+    "cs": "cz",
+    "da": "dk",
+    "el": "gr",
+    "es": "castellano espanol",
+    "fa": "farsi",
+    "fr": "francais",
+    "ja": "jp",
+    "ms": "melayu",
+    "nb": "bokmaal bokmal",
+    "nl": "flemish",
+    "pt": "portugues",
+    "sl": "slovene",
+    "sr": "srpski",
+    "uk": "ua",
+    "zh": "cn",
+}
+_ALIASES = _MERGED | {name: code for code, names in _UNOFFICIAL.items() for name in names.split()}
+_NYNORSK_MARKS = _words("nn ny nyn nynorsk")
+_TAG_SEPARATOR = re.compile(r"[-_\s,;.()]+")
 
 # Words that are frequent in one language and rare in its neighbours.
 _TELLTALES = {
@@ -110,11 +81,36 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 def normalise_language(tag: str) -> str:
     """The ISO 639 code that a tag, locale or name stands for, or "". Plain Norwegian is taken as Bokmål."""
-    parts = re.split(r"[-_\s,;.()]+", tag[:80].strip().lower())
-    code = _CODES.get(parts[0], "")
-    if code == "nb" and {"nn", "ny", "nyn", "nynorsk"} & set(parts):
-        return "nn"
-    return code
+    parts = _TAG_SEPARATOR.split(tag[:MAX_TAG_CHARS].strip().lower())
+    code = _code_of(parts[0])
+    return "nn" if code == "nb" and not _NYNORSK_MARKS.isdisjoint(parts) else code
+
+
+def _code_of(word: str) -> str:
+    """The usual tags need no look-up, which spares a short run the import of langcodes."""
+    if not word or word in _COMMON:
+        return word
+    return _ALIASES.get(word) or _look_up(word)
+
+
+@lru_cache(maxsize=1024)
+def _look_up(word: str) -> str:
+    import langcodes
+
+    is_code = word.isascii() and len(word) <= 3
+    try:
+        language = langcodes.get(word) if is_code else langcodes.find(word)
+    except (LookupError, ValueError):
+        return ""
+    code = language.language or ""
+    code = _MERGED.get(code, code)
+    if not language.is_valid() or (len(code) != 2 and code not in _THREE_LETTER):
+        return ""
+    if is_code:
+        return code
+    # `find` also takes any word that starts like a name in any language: "personal" would be Persian.
+    names = f"{language.display_name()} {language.autonym()}"
+    return code if word in names.lower().split() else ""
 
 
 def detect_language(text: str, hint: str = "") -> str:
@@ -148,7 +144,7 @@ def _evident(words: list[str], hint: str) -> str:
     """English, or a hint that the words bear out, needs no model; loading one takes half a second."""
     for language in dict.fromkeys((hint, "en")):
         found = list(filter(_TELLTALES.get(language, frozenset()).__contains__, words))
-        if len(set(found)) >= 4 and len(found) >= 0.12 * len(words):
+        if len(set(found)) >= MIN_TELLTALES and len(found) >= MIN_TELLTALE_SHARE * len(words):
             return language
     return ""
 
@@ -159,7 +155,8 @@ def _at_a_glance(text: str, hint: str) -> str:
         return ""
     sample = _sample(text, GLANCE_CHARS)
     (label, best), (_, second) = load_model().rank(sample)[:2]
-    return hint if _CODES.get(label) == hint and best - second >= GLANCE_MARGIN * _scale(sample) else ""
+    is_clear = best - second >= GLANCE_MARGIN * _scale(sample)
+    return hint if is_clear and _MERGED.get(label, label) == hint else ""
 
 
 def _scale(sample: str) -> float:
@@ -170,9 +167,8 @@ def _classify(sample: str, hint: str) -> str:
     scale = _scale(sample)
     scores: dict[str, float] = {}
     for label, score in load_model().rank(sample):
-        language = "nb" if label == "nn" else _CODES.get(label, label)
-        prior = PRIOR if language == "en" else 0 if language in _NAMES or language == hint else -PRIOR
-        scores.setdefault(language, score / scale + prior)
+        language = "nb" if label == "nn" else _MERGED.get(label, label)
+        scores.setdefault(language, score / scale + _prior(language, hint))
     scores.pop("zxx", None)  # "No language": tables and codes.
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
     best = ranked[0]
@@ -181,10 +177,19 @@ def _classify(sample: str, hint: str) -> str:
     # The model cannot speak against a language that it has never seen.
     if hint and hint not in scores and best != "en":
         return hint
-    return best if scores[best] - scores[ranked[9]] >= GUESS_MARGIN else hint or "und"
+    tenth = ranked[9]
+    if scores[best] - scores[tenth] >= GUESS_MARGIN:
+        return best
+    return hint or "und"
+
+
+def _prior(language: str, hint: str) -> float:
+    if language == "en":
+        return PRIOR
+    return 0 if language in _COMMON or language == hint else -PRIOR
 
 
 def _written_norwegian(text: str, hint: str) -> str:
-    words = _WORD.findall(text[:5000].lower())
+    words = _WORD.findall(text[:NORWEGIAN_SAMPLE_CHARS].lower())
     lead = sum(w in _NYNORSK for w in words) - sum(w in _BOKMAL for w in words)
     return "nn" if lead > 0 or (lead == 0 and hint == "nn") else "nb"

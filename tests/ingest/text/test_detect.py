@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from ingest.text.detect import detect_language, normalise_language
@@ -52,10 +55,25 @@ def test_an_opening_quotation_does_not_decide():
         ("en", ["en-GB", "EN", "en_US.UTF-8", " English ", "eng", "en, fr"]),
         ("nb", ["no", "nob", "nb_NO", "no-NO", "Norwegian", "Bokmål"]),
         ("nn", ["nn-NO", "nno", "no-NY", "Norwegian Nynorsk", "norsk (nynorsk)"]),
-        ("zh", ["zh-Hant-TW", "chi"]),
+        ("zh", ["zh-Hant-TW", "chi", "cmn", "yue", "cn", "Mandarin", "中文"]),
+        ("da", ["dk", "dan", "Dansk"]),
+        ("ka", ["ka-GE", "kat", "geo", "Georgian", "ქართული"]),
+        ("tl", ["tl", "fil-PH", "Tagalog"]),
+        ("sma", ["sma-NO"]),
         ("he", ["iw"]),
         ("", ["", "und", "x-default", "xx", "{{lang}}", "klingon"]),
+        ("", ["not set", "all", "unknown", "default", "personal", "India", "en/us", "\ud800"]),
     ],
 )
 def test_normalise_language(code, tags):
     assert {normalise_language(tag) for tag in tags} == {code}
+
+
+def test_the_usual_tags_are_read_without_loading_langcodes():
+    program = """
+import sys
+from ingest.text.detect import normalise_language
+assert [normalise_language(tag) for tag in ("en-GB", "no", "nn_NO", "")] == ["en", "nb", "nn", ""]
+assert "langcodes" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
