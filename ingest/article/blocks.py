@@ -11,6 +11,21 @@ from ingest.text.clean import one_line
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 
+# Shares of a block's text, for `Block.linked` and `Block.bold`.
+HALF_LINKED = 0.5
+MOSTLY_LINKED = 0.6
+NEARLY_ALL_LINKED = 0.8
+ALL_LINKED = 0.9
+ALL_BOLD = 0.9
+
+_MIN_MENU_ITEMS = 3
+_MAX_WORDS_PER_MENU_LINK = 3
+_LONG_WORD_CHARS = 12
+"""Words this long on average are whole headlines, in a script without spaces."""
+_UNCLOSED_ANCHOR_CHILDREN = 10
+_MIN_KICKER_CHARS = 3
+_LINE_BREAK = "\u2028"
+
 _UNREAD = """head script style svg template noscript iframe object video audio canvas map select textarea button nav
     footer figcaption rt rp""".split()  # noqa: SIM905
 _INLINE = frozenset(
@@ -39,6 +54,10 @@ class Box:
             self._role = roles.role_of(self.element, self.tag)
         return self._role
 
+    @property
+    def block_count(self) -> int:
+        return self.end - self.start
+
     def holds(self, block: "Block | None") -> bool:
         return block is not None and self.start <= block.index < self.end
 
@@ -63,9 +82,9 @@ class Block:
 
 def size_of(text: str) -> int:
     """Length in characters, where one of Chinese, Japanese or Korean counts as the two or three letters it is worth."""
-    ending = text[-6:]
-    dense = not ending.isascii() and "\u3000" <= max(ending) <= "\ud7ff"
-    return len(text) * 5 // 2 if dense else len(text)
+    ending = text[-6:]  # Enough to reach past closing punctuation.
+    is_cjk = not ending.isascii() and "\u3000" <= max(ending) <= "\ud7ff"
+    return len(text) * 5 // 2 if is_cjk else len(text)
 
 
 def total_size(blocks: Iterable[Block]) -> int:
@@ -76,7 +95,7 @@ def read_blocks(root: Element) -> list[Block]:
     """Strips the tree of what is never read, so take the metadata first."""
     etree.strip_elements(root, *_UNREAD, with_tail=False)
     reader = _Reader()
-    reader.read_box(root, "html", None, False, False, 0)
+    reader.read_box(root, "html", parent=None, link=False, bold=False, depth=0)
     return reader.blocks
 
 
@@ -131,12 +150,10 @@ class _Reader:
 
     def read_list(self, element: Element, parent: Box, link: bool, bold: bool, depth: int) -> None:
         """Menus are most of a page's elements, so a list of short links is taken whole, as one link."""
-        if not self.in_list and len(element) > 2 and next(element.iter("p", "h1", "h2", "h3"), None) is None:
-            words = etree.tostring(element, method="text", encoding="unicode", with_tail=False).split()
-            if len(words) <= 3 * len(list(element.iter("a"))) and sum(map(len, words)) < 12 * len(words):
-                self.add(" ".join(words[:2]), link=True, bold=False)
-                self.flush(parent)
-                return
+        if not self.in_list and (words := _menu_words(element)):
+            self.add(" ".join(words[:2]), link=True, bold=False)
+            self.flush(parent)
+            return
         outer, self.in_list = self.in_list, True
         self.read_box(element, "ul", parent, link, bold, depth)
         self.in_list = outer
@@ -175,32 +192,48 @@ class _Reader:
         """A line break parts paragraphs when it is doubled, or follows a whole sentence or a line in bold."""
         if not self.parts:
             return
-        last = "".join(self.parts[-3:])
-        words = last.rstrip()
-        ended = "\u2028" in last[len(words) :] or words.endswith(_SENTENCE_ENDS)
-        if box.tag not in HEADINGS and (ended or (len(self.parts) < 3 and self.bold >= len(words.strip()))):
+        last_parts = "".join(self.parts[-3:])
+        words = last_parts.rstrip()
+        doubled = _LINE_BREAK in last_parts[len(words) :]
+        after_bold_line = len(self.parts) <= 2 and self.bold >= len(words.strip())
+        if box.tag not in HEADINGS and (doubled or after_bold_line or words.endswith(_SENTENCE_ENDS)):
             self.flush(box)
         else:
-            self.parts.append("\u2028")
+            self.parts.append(_LINE_BREAK)
 
     def flush(self, box: Box) -> None:
         parts = self.parts
-        text = one_line("".join(_parted(parts) if len(parts) > 1 and box.tag in HEADINGS else parts))
+        spaced = _space_after_kicker(parts) if len(parts) > 1 and box.tag in HEADINGS else parts
+        text = one_line("".join(spaced))
         if text:
             self.blocks.append(Block(text, box, len(self.blocks), self.linked / len(text), self.bold / len(text)))
         parts.clear()
         self.linked = self.bold = 0
 
 
-def _parted(parts: list[str]) -> list[str]:
+def _menu_words(element: Element) -> list[str]:
+    """The words of a list of short links, and none for any other list."""
+    if len(element) < _MIN_MENU_ITEMS or next(element.iter("p", "h1", "h2", "h3"), None) is not None:
+        return []
+    words = etree.tostring(element, method="text", encoding="unicode", with_tail=False).split()
+    links = len(list(element.iter("a")))
+    if len(words) > _MAX_WORDS_PER_MENU_LINK * links:
+        return []
+    return words if sum(map(len, words)) < _LONG_WORD_CHARS * len(words) else []
+
+
+def _space_after_kicker(parts: list[str]) -> list[str]:
     """A kicker and its headline are often two spans that only the style sheet sets apart."""
-    return [
-        f" {part}" if part[0].isupper() and len(before) > 2 and (before[-1].isalnum() or before[-1] == ":") else part
-        for before, part in pairwise(["", *parts])
-    ]
+    return [f" {part}" if part[0].isupper() and _is_kicker(before) else part for before, part in pairwise(["", *parts])]
+
+
+def _is_kicker(part: str) -> bool:
+    return len(part) >= _MIN_KICKER_CHARS and (part[-1].isalnum() or part[-1] == ":")
 
 
 def _leads_away(anchor: Element) -> bool:
-    """An anchor with many children is one that was never closed."""
     target = anchor.get("href")
-    return target is not None and len(anchor) < 10 and (target[:1] != "#" or target == "#")
+    if target is None or len(anchor) >= _UNCLOSED_ANCHOR_CHILDREN:
+        return False
+    # A bare "#" is a link that a script follows; any other fragment is a place on this page.
+    return target[:1] != "#" or target == "#"

@@ -1,4 +1,4 @@
-"""A second opinion from trafilatura, for the few pages where the quick way finds too little."""
+"""The story as trafilatura finds it, for the few pages where the quick way finds too little."""
 
 import warnings
 
@@ -11,7 +11,7 @@ MAX_ELEMENTS = 10_000
 """Beyond this trafilatura can take many seconds."""
 
 
-def second_opinion(root: Element) -> list[str]:
+def fallback_paragraphs(root: Element) -> list[str]:
     if sum(1 for _ in root.iter()) > MAX_ELEMENTS:
         return []
     from lxml.etree import tostring

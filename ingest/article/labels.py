@@ -10,6 +10,7 @@ from ingest.text.clean import clean_line
 
 MAX_LABELS = 30
 MAX_LABEL_CHARS = 100
+_BYLINE_CHARS = 80
 
 _BY = re.compile(r"(?:written by|by|von|av|af|par|por|door|di|tekst|text):? ", re.IGNORECASE)
 _AND = re.compile(r" (?:and|und|og|och|et|&) |[;|]")
@@ -48,13 +49,23 @@ def find_authors(meta: Metadata, near_headline: Sequence[Block], from_feed: Sequ
 
 
 def _bylines(blocks: Sequence[Block]) -> list[str]:
-    lines = [block for block in blocks if len(block.text) < 80 and not any(map(str.isdigit, block.text))]
-    return [
-        block.text
-        for block in lines
-        if (block.box.role & roles.BYLINE and (_BY.match(block.text) or block.text.istitle()))
-        or ((by := _BY.match(block.text)) and " " in (name := block.text[by.end() :]) and name.istitle())
-    ]
+    return [block.text for block in blocks if _is_byline(block)]
+
+
+def _is_byline(block: Block) -> bool:
+    text = block.text
+    if len(text) >= _BYLINE_CHARS or any(map(str.isdigit, text)):
+        return False
+    name = _without_by(text)
+    says_by = name != text
+    if block.box.role & roles.BYLINE and (says_by or text.istitle()):
+        return True
+    return says_by and " " in name and name.istitle()
+
+
+def _without_by(line: str) -> str:
+    by = _BY.match(line)
+    return line[by.end() :] if by else line
 
 
 def _names(lines: Iterable[str]) -> tuple[str, ...]:
@@ -62,7 +73,7 @@ def _names(lines: Iterable[str]) -> tuple[str, ...]:
     for line in lines:
         if "://" in line or line.startswith("@"):
             continue
-        for name in _AND.split(line[by.end() :] if (by := _BY.match(line)) else line):
+        for name in _AND.split(_without_by(line)):
             # A comma parts two full names, but not "Lee, Ann".
             parts = [part.strip() for part in name.split(",") if part.strip()]
             names += parts if all(" " in part for part in parts) else [name]

@@ -4,16 +4,26 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from ingest.article import roles
-from ingest.article.blocks import HEADINGS, Block, Box
+from ingest.article.blocks import HEADINGS, MOSTLY_LINKED, NEARLY_ALL_LINKED, Block, Box, total_size
 
 MIN_PROSE = 40
 """The size from which a block counts as evidence of a story."""
+
+# A box that its names do not set aside is judged by its shape, if it is within these bounds.
+_MAX_TEASER_BLOCKS = 12
+_TEASER_LINK_SIZE = 20
+_BLURB_SIZE = 400
+_MAX_FORM_BLOCKS = 6
+_FORM_SIZE = 800
+_MAX_CAPTION_BLOCKS = 3
+_CAPTION_SIZE = 450
+_UNNAMED_CAPTION_SIZE = 250
 
 _TEXT_TAGS = HEADINGS | {"p", "li", "blockquote", "ul", "ol", "tr"}
 
 
 def is_prose(block: Block) -> bool:
-    return block.size >= MIN_PROSE and block.linked < 0.6 and block.box.tag not in HEADINGS
+    return block.size >= MIN_PROSE and block.linked < MOSTLY_LINKED and block.box.tag not in HEADINGS
 
 
 def ancestry(box: Box | None) -> Iterator[Box]:
@@ -59,35 +69,40 @@ class Layout:
                 own &= ~roles.CLUTTER
             if box.tag == "figure" and box.contains("table", "blockquote", "pre"):
                 own &= ~roles.CAPTION
-            elif not (role | own) & roles.ASIDE and box.end - box.start <= 12:
+            elif not (role | own) & roles.ASIDE and box.block_count <= _MAX_TEASER_BLOCKS:
                 own |= self._role_by_shape(box)
             self._roles[box] = role = role | own
         return role
 
     def _role_by_shape(self, box: Box) -> int:
-        count = box.end - box.start
+        count = box.block_count
         if count > 1 and self._is_teaser(box):
             return roles.CLUTTER
-        if box.tag in _TEXT_TAGS or box.role & (roles.STORY | roles.LEAD) or count > 6:
+        if box.tag in _TEXT_TAGS or box.role & (roles.STORY | roles.LEAD) or count > _MAX_FORM_BLOCKS:
             return 0
-        inside = self.blocks[box.start : box.end]
-        size = sum(block.size for block in inside)
-        if count <= 3 and size < 450 and self.prose_in(box) <= 1:
-            if box.role & roles.PICTURE:
-                return roles.CAPTION
-            # Text that runs in the same box as a picture is a paragraph with a picture in it.
-            if inside[0].box is not box and size < 250 and box.contains("img") and not box.contains("blockquote"):
-                return roles.CAPTION
-        if size < 800 and (box.tag == "form" or box.contains("input")):
+        size = total_size(self.blocks[box.start : box.end])
+        if count <= _MAX_CAPTION_BLOCKS and self._is_caption(box, size):
+            return roles.CAPTION
+        if size < _FORM_SIZE and (box.tag == "form" or box.contains("input")):
             return roles.CLUTTER
         return 0
+
+    def _is_caption(self, box: Box, size: int) -> bool:
+        if size >= _CAPTION_SIZE or self.prose_in(box) > 1:
+            return False
+        if box.role & roles.PICTURE:
+            return True
+        # Text that runs in the same box as a picture is a paragraph with a picture in it.
+        if self.blocks[box.start].box is box:
+            return False
+        return size < _UNNAMED_CAPTION_SIZE and box.contains("img") and not box.contains("blockquote")
 
     def _is_teaser(self, box: Box) -> bool:
         """A small box of links to elsewhere, with at most a heading and a blurb of its own."""
         if self.prose_in(box) > 1:
             return False
         inside = self.blocks[box.start : box.end]
-        link = next((block for block in inside if block.linked > 0.8 and block.size > 20), None)
+        link = next(filter(_is_teaser_link, inside), None)
         if link is None:
             return False
         blurb = next(filter(is_prose, inside), None)
@@ -95,4 +110,8 @@ class Layout:
             return True
         headed = link.box.tag in HEADINGS or link.box.role & roles.HEADLINE
         listed = box.tag in ("li", "article") or box.role & roles.TEASER
-        return blurb.size < 400 and link.index < blurb.index and bool(headed or listed)
+        return blurb.size < _BLURB_SIZE and link.index < blurb.index and bool(headed or listed)
+
+
+def _is_teaser_link(block: Block) -> bool:
+    return block.linked > NEARLY_ALL_LINKED and block.size > _TEASER_LINK_SIZE

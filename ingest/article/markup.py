@@ -17,7 +17,15 @@ MAX_TAGS = 200_000
 MAX_DEPTH = 400
 MAX_ATTRIBUTES = 2000
 
-_CROWDED_TAG = re.compile(
+_MIN_TAG_BYTES = len("<p>")
+_MIN_ATTRIBUTE_BYTES = len(" a")
+_OVERSIZED_TAG_BYTES = 100 * MAX_ATTRIBUTES
+"""How far into a tag its attributes are counted."""
+_SNIFFED_BYTES = 512
+_MAX_CONTROL_BYTES = 10
+_SHOWN_TYPE_CHARS = 60
+
+_OVERSIZED_TAG = re.compile(
     rb"""<[a-zA-Z]\w*+(?>\s++[\w:.-]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?){%d}""" % (MAX_ATTRIBUTES + 1)
 )
 _SIGNATURES = {
@@ -38,7 +46,7 @@ _CONTROL_BYTE = re.compile(rb"[\x01-\x08\x0e-\x1a]")
 
 
 def parse(page: Page) -> Element:
-    """Raises NotArticleError unless the page is HTML of a bearable size."""
+    """Raises NotArticleError unless the page is HTML of a size within the limits."""
     _refuse_other_formats(page)
     # Servers say Latin-1 by default, whatever they send, so that label is left out. The rest is read as browsers do.
     content_type = "" if re.search(r"8859-1\b", page.content_type) else page.content_type
@@ -54,13 +62,13 @@ def parse_text(text: str | None) -> Element:
 
 def _parse_utf8(markup: bytes) -> Element:
     if b"<" not in markup:
-        raise (
-            NotArticleError("not_html", "no markup") if markup.strip() else NotArticleError("no_text", "an empty page")
-        )
-    if len(markup) > 3 * MAX_TAGS and markup.count(b"<") > MAX_TAGS:
+        if markup.strip():
+            raise NotArticleError("not_html", "no markup")
+        raise NotArticleError("no_text", "an empty page")
+    if len(markup) > _MIN_TAG_BYTES * MAX_TAGS and markup.count(b"<") > MAX_TAGS:
         raise NotArticleError("too_complex", f"more than {MAX_TAGS:,} tags")
     markup = trim(markup.replace(b"\0", b"") if b"\0" in markup else markup)
-    if _has_crowded_tag(markup):
+    if _has_too_many_attributes(markup):
         raise NotArticleError("too_complex", f"a tag with more than {MAX_ATTRIBUTES:,} attributes")
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
@@ -76,11 +84,11 @@ def _parse_utf8(markup: bytes) -> Element:
     return root
 
 
-def _has_crowded_tag(markup: bytes) -> bool:
+def _has_too_many_attributes(markup: bytes) -> bool:
     """libxml2 takes quadratic time over one tag's attributes. Such a tag is long, so spot checks find it."""
-    step = 2 * MAX_ATTRIBUTES
+    step = _MIN_ATTRIBUTE_BYTES * MAX_ATTRIBUTES
     starts = (markup.rfind(b"<", at, at + step) for at in range(0, len(markup), step))
-    return any(_CROWDED_TAG.match(markup, at, at + 50 * step) for at in starts if at >= 0)
+    return any(_OVERSIZED_TAG.match(markup, at, at + _OVERSIZED_TAG_BYTES) for at in starts if at >= 0)
 
 
 def too_deep() -> NotArticleError:
@@ -88,12 +96,12 @@ def too_deep() -> NotArticleError:
 
 
 def _refuse_other_formats(page: Page) -> None:
-    start = page.body[:512].lstrip()
+    start = page.body[:_SNIFFED_BYTES].lstrip()
     for signature, name in _SIGNATURES.items():
         if start.startswith(signature) and not (name == "JSON" and b"<html" in start):
             raise NotArticleError("not_html", name)
     media_type = page.content_type.partition(";")[0].strip().lower()
     if media_type.startswith(_MEDIA_TYPES) and b"<html" not in start.lower():
-        raise NotArticleError("not_html", media_type[:60])
-    if len(_CONTROL_BYTE.findall(start)) > 10 and not start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        raise NotArticleError("not_html", media_type[:_SHOWN_TYPE_CHARS])
+    if len(_CONTROL_BYTE.findall(start)) > _MAX_CONTROL_BYTES and not start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         raise NotArticleError("not_html", "binary data")

@@ -5,12 +5,14 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any
 
 from ingest.article.markup import Element
 from ingest.text.clean import clean_line
 
 MAX_VALUE_CHARS = 2000
+_MAX_VALUES = 100
 _MAX_SCRIPTS = 30
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,300}>")
 _JSON = json.JSONDecoder(strict=False)
@@ -29,7 +31,7 @@ class Metadata:
     def all(self, *names: str) -> list[str]:
         """Values of meta tags; a name such as `ld:headline` asks the JSON-LD instead."""
         found = [value for name in names for value in self._raw(name)]
-        return [text for text in map(plain, found[:100]) if text]
+        return [text for text in map(plain, found[:_MAX_VALUES]) if text]
 
     def first(self, *names: str) -> str:
         for name in names:
@@ -51,22 +53,29 @@ class Metadata:
     @property
     def locked(self) -> bool:
         """Whether the publisher says that the story is for subscribers."""
-        marks = [self.story, *_nodes(self.story.get("hasPart"))]
-        return any(str(node.get("isAccessibleForFree")).lower() == "false" for node in marks) or (
-            self.first("article:content_tier").lower() == "locked"
-        )
+        parts = [self.story, *_nodes(self.story.get("hasPart"))]
+        if any(str(part.get("isAccessibleForFree")).lower() == "false" for part in parts):
+            return True
+        return self.first("article:content_tier").lower() == "locked"
 
     def _raw(self, name: str) -> Iterable[str]:
-        return self._strings(self.story.get(name[3:])) if name[:3] == "ld:" else self.tags.get(name, ())
+        if name.startswith("ld:"):
+            return self._strings(self.story.get(name.removeprefix("ld:")))
+        return self.tags.get(name, ())
 
     def _strings(self, value: Any) -> Iterator[str]:
-        for item in value[:100] if isinstance(value, list) else [value]:
+        for item in _as_list(value):
             if isinstance(item, dict):
-                if "name" not in item and "@id" in item:
-                    item = next((n for n in self.nodes if n.get("@id") == item["@id"] and "name" in n), item)
+                item = self._resolved(item)
                 item = item.get("name") or item.get("@value")
             if isinstance(item, str):
                 yield item
+
+    def _resolved(self, node: Node) -> Node:
+        """A node may only refer, by its `@id`, to the one that has the name."""
+        if "name" in node or "@id" not in node:
+            return node
+        return next((other for other in self.nodes if other.get("@id") == node["@id"] and "name" in other), node)
 
 
 def plain(value: str) -> str:
@@ -101,7 +110,7 @@ def read_metadata(root: Element) -> Metadata:
         elif "title" not in tags and next(element.iterancestors("svg"), None) is None:
             tags["title"] = [element.text or ""]
     meta.story = max(meta.nodes, key=_likeness_to_story, default={})
-    if not _likeness_to_story(meta.story):
+    if _likeness_to_story(meta.story) is _Likeness.NONE:
         meta.story = {}
     return meta
 
@@ -112,24 +121,40 @@ def _read_json_ld(text: str) -> list[Node]:
         # Not strict, since line breaks inside strings are common; and whatever follows the value is ignored.
         top = _nodes(_JSON.raw_decode(text)[0])
     except (ValueError, RecursionError):
-        return _salvage(text)
-    return top + [inner for node in top for key in ("@graph", "mainEntity") for inner in _nodes(node.get(key))]
+        return _dates_only(text)
+    nested = [node.get(key) for node in top for key in ("@graph", "mainEntity")]
+    return top + [node for value in nested for node in _nodes(value)]
 
 
-def _salvage(text: str) -> list[Node]:
+def _dates_only(text: str) -> list[Node]:
     """One unescaped quote or stray comma spoils the JSON, but the dates can still be read."""
     dates = dict(reversed(re.findall(r'"(datePublished|dateModified)"\s{0,9}:\s{0,9}"([^"]{8,40})"', text)))
     return [dates] if dates else []
 
 
+def _as_list(value: Any) -> list[Any]:
+    return value[:_MAX_VALUES] if isinstance(value, list) else [value]
+
+
 def _nodes(value: Any) -> list[Node]:
-    return [node for node in (value[:100] if isinstance(value, list) else [value]) if isinstance(node, dict)]
+    return [node for node in _as_list(value) if isinstance(node, dict)]
 
 
-def _likeness_to_story(node: Node) -> int:
+class _Likeness(IntEnum):
+    NONE = 0
+    SLIGHT = 1
+    DATED_PAGE = 2
+    ARTICLE = 3
+    DATED_ARTICLE = 4
+
+
+def _likeness_to_story(node: Node) -> _Likeness:
     kind = str(node.get("@type")).lower()
+    dated = "datePublished" in node
     if "article" in kind or "posting" in kind or "report" in kind:
-        return 3 + ("datePublished" in node)
+        return _Likeness.DATED_ARTICLE if dated else _Likeness.ARTICLE
     if "collection" in kind:
-        return 0
-    return ("datePublished" in node) * (1 + ("page" in kind)) or int("isAccessibleForFree" in node)
+        return _Likeness.NONE
+    if dated and "page" in kind:
+        return _Likeness.DATED_PAGE
+    return _Likeness.SLIGHT if dated or "isAccessibleForFree" in node else _Likeness.NONE

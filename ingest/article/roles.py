@@ -68,34 +68,38 @@ _NO_ROLE = re.compile(r"(?:tag|category|has|with|without|no|not|is|format|topic|
 _STATE = re.compile(r"--.*|[-_](?:has|with|without|no)[-_].*|(?<![^\W_])[a-zA-Z]*\d+[a-zA-Z][^\W_]*")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _INVISIBLE = re.compile(r"display: ?none|visibility: ?hidden")
-_NAMING = frozenset(("class", "id", "itemprop", "data-testid", "data-component"))
-_OF_STORY = frozenset(("text", "title", "article", "content", "body", "container", "paragraph"))
-_NOT_TELLING = frozenset(("html", "body"))
+_NAMING_ATTRIBUTES = frozenset(("class", "id", "itemprop", "data-testid", "data-component"))
+_STORY_WORDS = frozenset(("text", "title", "article", "content", "body", "container", "paragraph"))
+_WHOLE_PAGE = frozenset(("html", "body"))
+_MAX_NAMES_CHARS = 300
+_CACHED_NAMES = 16384
 
 
 def role_of(element: Element, tag: str) -> int:
     role = _ROLE_OF_TAG.get(tag, 0)
     for name, value in element.items():
-        if name in _NAMING:
-            role |= _role_of_names(value[:300])
+        if name in _NAMING_ATTRIBUTES:
+            role |= _role_of_names(value[:_MAX_NAMES_CHARS])
         elif name == "hidden" or (name == "style" and _INVISIBLE.search(value)):
             role |= HIDDEN
         elif name == "role":
             role |= _ROLE_OF_ARIA.get(value, 0)
-    return 0 if tag in _NOT_TELLING else role
+    return 0 if tag in _WHOLE_PAGE else role
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=_CACHED_NAMES)
 def _role_of_names(names: str) -> int:
     role = 0
-    for name in names.split():
+    each_name = names.split()
+    for name in each_name:
         role |= _role_of_name(name)
-    if ("hidden" in names or "hide" in names) and ":" not in names and {"hidden", "hide"} & set(names.split()):
+    # Beside a class such as "md:block", "hidden" holds only for some screens.
+    if ("hidden" in each_name or "hide" in each_name) and ":" not in names:
         role |= HIDDEN
     return role
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=_CACHED_NAMES)
 def _role_of_name(name: str) -> int:
     if _NO_ROLE.match(name):
         return 0
@@ -105,4 +109,6 @@ def _role_of_name(name: str) -> int:
         role |= _ROLE_OF_WORD.get(word, 0) | _ROLE_OF_PAIR.get(last + word, 0)
         last = word
     # Page builders call every part of a page a widget, the story too.
-    return role | CLUTTER if words[:1] == ["widget"] and _OF_STORY.isdisjoint(words) else role
+    if words[:1] == ["widget"] and _STORY_WORDS.isdisjoint(words):
+        role |= CLUTTER
+    return role

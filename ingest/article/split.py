@@ -3,18 +3,21 @@
 from html import unescape
 
 from ingest.article import labels, roles
-from ingest.article.blocks import read_blocks, size_of
+from ingest.article.blocks import NEARLY_ALL_LINKED, Block, read_blocks, size_of, total_size
 from ingest.article.canonical import article_url
-from ingest.article.fallback import second_opinion
+from ingest.article.fallback import fallback_paragraphs
+from ingest.article.inserts import without_inserts
 from ingest.article.layout import Layout
 from ingest.article.lead import find_lead
 from ingest.article.markup import Element, parse, parse_text
 from ingest.article.metadata import Metadata, read_metadata
 from ingest.article.model import Article
-from ingest.article.story import find_story, keep_story
+from ingest.article.paywall import CUT_MARKS, cut_at_paywall
+from ingest.article.story import find_story
 from ingest.article.times import entry_times, find_times
-from ingest.article.title import MAX_TITLE_CHARS, find_title, squash
-from ingest.article.walls import CUT_MARKS, cut_at_paywall, refuse_notice, refuse_redirect
+from ingest.article.title import find_title
+from ingest.article.title_text import MAX_TITLE_CHARS, text_key
+from ingest.article.walls import refuse_notice, refuse_redirect
 from ingest.errors import NotArticleError
 from ingest.feeds.entry import Entry
 from ingest.text.clean import clean_line
@@ -30,12 +33,21 @@ MIN_CONTENT_SIZE = 200
 MIN_SUMMARY_SIZE = 400
 """Below these sizes, a feed's content or summary is only a teaser."""
 
+# How many times as large as the story another text must be to replace it.
+_FEED_TEXT_RATIO = 1.5
+_FULLER_TEXT_RATIO = 3
+# Where bylines and dates stand, in blocks from the headline.
+_ABOVE_HEADLINE = 3
+_BELOW_HEADLINE = 15
+_OPENING_PARAGRAPHS = 3
+"""So far into the body, a paragraph may be the title or the lead in another spelling."""
+
 _DESCRIPTIONS = ("og:description", "description", "ld:description", "twitter:description")
 
 
 def preload() -> None:
     """Load every lazy import and model, so that forked workers share them."""
-    second_opinion(parse_text("<html><body><p>Warm up.</p></body></html>"))
+    fallback_paragraphs(parse_text("<html><body><p>Warm up.</p></body></html>"))
     load_model()
 
 
@@ -55,19 +67,22 @@ def split(page: Page, entry: Entry | None = None) -> Article:
     lead_blocks = find_lead(layout, kept, title, descriptions)
     lead = " ".join(block.text for block in lead_blocks)
     paragraphs = [block.text for block in kept if block not in lead_blocks]
-    size = size_of(lead) + sum(map(size_of, paragraphs))
-    if size < SURE_SIZE and (fuller := _fuller_text(root, meta, layout, size, partial)):
-        paragraphs, size, partial = fuller, sum(map(size_of, fuller)), False
-    if entry and (partial or size < SURE_SIZE) and sum(map(size_of, carried := _carried(entry))) > 1.5 * size:
-        paragraphs, partial = carried, carried[-1].endswith(CUT_MARKS)
-        lead = lead if lead_blocks and lead_blocks[0] not in kept else ""
+    size = size_of(lead) + _size(paragraphs)
+    if size < SURE_SIZE and not partial and (fuller := _fuller_text(root, meta, layout, size)):
+        paragraphs, size = fuller, _size(fuller)
+    if entry and (partial or size < SURE_SIZE):
+        from_feed = _feed_paragraphs(entry)
+        if _size(from_feed) > _FEED_TEXT_RATIO * size:
+            paragraphs, partial = from_feed, from_feed[-1].endswith(CUT_MARKS)
+            if lead_blocks and lead_blocks[0] in kept:
+                lead = ""  # It was the story's own opening, which the feed has too.
     if partial and not lead and not paragraphs:
         lead = next(filter(None, descriptions), "")
-    lead, body = _once_each(title, lead, paragraphs)
+    lead, body = _lead_and_body(title, lead, paragraphs)
     if not body:
         raise NotArticleError("no_text", "no story was found on the page")
 
-    near = blocks[max(headline.index - 3, 0) : headline.index + 15] if headline else []
+    near = _near_headline(blocks, headline)
     published, updated = find_times(meta, root, near, page.url or meta.first("canonical"), entry)
     section = labels.find_section(meta)
     hint = meta.first("lang", "og:locale", "ld:inLanguage", "content-language") or (entry.language if entry else "")
@@ -89,11 +104,11 @@ def split(page: Page, entry: Entry | None = None) -> Article:
 
 def from_entry(entry: Entry) -> Article | None:
     """The article as its feed carries it, or None if the feed has no more than a teaser."""
-    paragraphs = _carried(entry)
+    paragraphs = _feed_paragraphs(entry)
     if not paragraphs:
         return None
     title = clean_line(entry.title)[:MAX_TITLE_CHARS]
-    lead, body = _once_each(title, "", paragraphs)
+    lead, body = _lead_and_body(title, "", paragraphs)
     if not body:
         return None
     published, updated = entry_times(entry)
@@ -111,10 +126,20 @@ def from_entry(entry: Entry) -> Article | None:
     )
 
 
-def _carried(entry: Entry) -> list[str]:
+def _near_headline(blocks: list[Block], headline: Block | None) -> list[Block]:
+    if headline is None:
+        return []
+    return blocks[max(headline.index - _ABOVE_HEADLINE, 0) : headline.index + _BELOW_HEADLINE]
+
+
+def _size(paragraphs: list[str]) -> int:
+    return sum(map(size_of, paragraphs))
+
+
+def _feed_paragraphs(entry: Entry) -> list[str]:
     paragraphs = _paragraphs_of(entry.content) if entry.content else _lines(entry.summary)
     needed = MIN_CONTENT_SIZE if entry.content else MIN_SUMMARY_SIZE
-    return paragraphs if sum(map(size_of, paragraphs)) >= needed else []
+    return paragraphs if _size(paragraphs) >= needed else []
 
 
 def _lines(text: str) -> list[str]:
@@ -129,35 +154,37 @@ def _paragraphs_of(text: str) -> list[str]:
         blocks = read_blocks(parse_text(f"<body>{text}"))
     except NotArticleError:
         return []
-    return [block.text for block in keep_story(Layout(blocks, None), blocks)]
+    return [block.text for block in without_inserts(Layout(blocks, None), blocks)]
 
 
-def _fuller_text(root: Element, meta: Metadata, layout: Layout, size: int, partial: bool) -> list[str]:
+def _fuller_text(root: Element, meta: Metadata, layout: Layout, size: int) -> list[str]:
     """Pages that scripts fill in may have the story in their JSON-LD; odd markup may yield to trafilatura."""
-    if partial:
-        return []
     paragraphs = _paragraphs_of(meta.text)
-    enough = max(3 * size, SURE_SIZE if size else 1)
-    if sum(map(size_of, paragraphs)) >= enough:
+    enough = max(_FULLER_TEXT_RATIO * size, SURE_SIZE) if size else 1
+    if _size(paragraphs) >= enough:
         return paragraphs
+    if size and layout.headline:
+        return []  # A short story under its headline is just short.
     ruled_out = roles.CONSENT | roles.COMMENTS
-    unused = [block for block in layout.prose if not layout.role(block.box) & ruled_out]
-    if sum(block.size for block in unused) < max(enough, SURE_SIZE) or (size and layout.headline):
+    available = total_size(block for block in layout.prose if not layout.role(block.box) & ruled_out)
+    if available < max(enough, SURE_SIZE):
         return []
-    barred = {block.text for block in layout.blocks if layout.role(block.box) & ruled_out or block.linked > 0.8}
-    paragraphs = [text for text in second_opinion(root) if text not in barred]
-    return paragraphs if sum(map(size_of, paragraphs)) >= enough else []
+    barred = {
+        block.text for block in layout.blocks if layout.role(block.box) & ruled_out or block.linked > NEARLY_ALL_LINKED
+    }
+    paragraphs = [text for text in fallback_paragraphs(root) if text not in barred]
+    return paragraphs if _size(paragraphs) >= enough else []
 
 
-def _once_each(title: str, lead: str, paragraphs: list[str]) -> tuple[str, str]:
+def _lead_and_body(title: str, lead: str, paragraphs: list[str]) -> tuple[str, str]:
     """The lead and the body, with no paragraph twice. A lone paragraph is the body."""
     lead = clean_line(lead)
-    title_key, lead_key = squash(title), squash(lead)
+    title_key, lead_key = text_key(title), text_key(lead)
     unique = [text for text in dict.fromkeys(map(clean_line, paragraphs)) if text]
-    opening = [text for text in unique[:3] if squash(text) not in (title_key, lead_key)]
-    if lead.endswith(CUT_MARKS) and opening and squash(opening[0]).startswith(lead_key):
+    opening = [text for text in unique[:_OPENING_PARAGRAPHS] if text_key(text) not in (title_key, lead_key)]
+    if lead.endswith(CUT_MARKS) and opening and text_key(opening[0]).startswith(lead_key):
         lead = ""
-    body = opening + [text for text in unique[3:] if text != lead]
+    body = opening + [text for text in unique[_OPENING_PARAGRAPHS:] if text != lead]
     if not lead and len(body) > 1:
         lead = body.pop(0)
     return (lead, "\n\n".join(body)) if body else ("", lead)

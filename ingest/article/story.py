@@ -1,209 +1,176 @@
-"""Which blocks are the story: find the box where prose gathers, add its like, and leave out what is set into it."""
+"""Which blocks are the story: the main container of prose, and the other parts that belong with it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
-from ingest.article import roles, wording
-from ingest.article.blocks import HEADINGS, Block, Box
-from ingest.article.layout import MIN_PROSE, Layout, ancestry, is_prose
+from ingest.article import roles
+from ingest.article.blocks import HEADINGS, Block, Box, total_size
+from ingest.article.inserts import without_inserts
+from ingest.article.layout import Layout, ancestry
+from ingest.article.prose import Containers, group_prose, main_container, weight
 
-Homes = dict[Box, list[Block]]
+Style = tuple[str, str]
+"""A box's tag and first class."""
 
-_MAX_STATED = 50_000
-_LISTS = frozenset(("ul", "ol", "dl", "li", "blockquote", "p", "tr", "tbody", "table"))
+_NEWS_FLASH_BLOCKS = 20
+
+# The rest of a story, folded away.
+_MIN_FOLDED_PARAGRAPHS = 4
+_FOLDED_WEIGHT = 1000
+_MAX_FOLDED_PARTS = 3
+
+# The metadata's copy of the story. It is used when it is this many times as long as the main container's prose.
+_STATED_TEXT_RATIO = 1.3
+_MAX_STATED_CHARS = 50_000
+_MAX_COMPARED_PARAGRAPHS = 300
+_COMPARED_CHARS = slice(10, 60)
+_MIN_STATED_PARAGRAPHS = 3
+
+# A run of paragraphs in another style must outweigh these.
+_RUN_ABOVE_WEIGHT = 250
+_RUN_BELOW_WEIGHT = 400
+_RUN_BELOW_SHARE_OF_MAIN = 0.25
+
+
+class _MaxSteps:
+    """How far up from the main container a box may be that also holds another part of the story."""
+
+    # Parts with the style of the story's paragraphs and of their parents. A class is better evidence than a tag.
+    TWO_CLASSES = 6
+    ONE_CLASS = 4
+    NO_CLASS = 2
+    # Parts with less in common.
+    PARAGRAPH_CLASS_ONLY = 2
+    NAMED_STORY = 4
+    RUN = 1
 
 
 def find_story(layout: Layout, stated_text: str) -> list[Block]:
     """`stated_text` is the story as the metadata has it, if it does."""
-    homes = _homes(layout)
-    scores = _score(layout, homes)
-    core = max(scores, key=scores.__getitem__, default=None)
+    containers = group_prose(layout)
+    main = main_container(layout, containers)
+    if main is None:
+        return _news_flash(layout)
+    layout.trust(main)
+    for container in _folded_parts(layout, main, containers):
+        layout.trust(container)
+    parts = [main, *_other_parts(layout, main, containers), *_stated_ends(layout, containers[main], stated_text)]
+    start, end = min(box.start for box in parts), max(box.end for box in parts)
     headline = layout.headline
-    if core is None or scores[core] <= 0:
-        return _few_words(layout)
-    layout.trust(core)
-    for home in _misnamed(layout, core, homes):
-        layout.trust(home)
-    members = [core, *_kin(layout, core, homes), *_vouched_for(layout, homes[core], stated_text)]
-    start, end = min(box.start for box in members), max(box.end for box in members)
     if headline and start <= headline.index < end:
-        before = sum(block.size for block in homes[core] if block.index < headline.index)
-        if 2 * before < sum(block.size for block in homes[core]):
+        if _is_mostly_below(headline, containers[main]):
             start = headline.index + 1
-    elif start and len(members) > 1 and layout.blocks[start - 1].box.tag in HEADINGS:
+    elif start and len(parts) > 1 and layout.blocks[start - 1].box.tag in HEADINGS:
         start -= 1  # The heading of the first part.
-    return keep_story(layout, layout.blocks[start:end]) or _few_words(layout)
+    return without_inserts(layout, layout.blocks[start:end]) or _news_flash(layout)
 
 
-def _few_words(layout: Layout) -> list[Block]:
+def _is_mostly_below(headline: Block, prose: list[Block]) -> bool:
+    above = total_size(block for block in prose if block.index < headline.index)
+    return above < total_size(prose) / 2
+
+
+def _news_flash(layout: Layout) -> list[Block]:
     """A news flash may have no paragraph long enough to count as prose."""
     start = layout.headline.index + 1 if layout.headline else 0
-    nearby = layout.blocks[start : start + 20]
-    return keep_story(layout, [block for block in nearby if block.box.tag == "p" or block.is_sentence])
+    nearby = layout.blocks[start : start + _NEWS_FLASH_BLOCKS]
+    return without_inserts(layout, [block for block in nearby if block.box.tag == "p" or block.is_sentence])
 
 
-def _homes(layout: Layout) -> Homes:
-    """Each piece of prose under the nearest box that holds more, looking past lists, quotations and wrappers."""
-    homes = defaultdict(list)
-    for block in layout.prose:
-        box = block.box
-        while box.parent and (box.tag in _LISTS or layout.prose_in(box) < 2):
-            if box.holds(layout.headline) or box.tag == "main":
-                break
-            if box.tag not in _LISTS and (box.role & roles.STORY or box.tag == "article") and block.size > 300:
-                break
-            box = box.parent
-        homes[box].append(block)
-    return homes
-
-
-def _score(layout: Layout, homes: Homes) -> dict[Box, float]:
-    headline = layout.headline
-    scores: dict[Box, float] = {}
-    passed = 0.0
-    for home, members in homes.items():
-        role = layout.role(home)
-        if role & roles.CONSENT or (role & roles.COMMENTS and not role & roles.STORY):
-            continue
-        score = size = _weight(block for block in members if not layout.role(block.box) & ~role & roles.ASIDE)
-        if role & roles.COMMENTS:
-            score *= 0.1
-        elif role & roles.ASIDE:
-            score *= 0.5 if home.role & roles.STORY and not home.role & roles.ASIDE else 0.2
-        if (role | home.role) & roles.STORY:
-            score *= 1.5
-        if headline and home.end <= headline.index:
-            score *= 0.3
-        elif headline:
-            # A story starts soon after its headline; prose beyond much other prose is likely another story.
-            score *= max(0.3, 1 / (1 + passed / 2000))
-            passed += 0 if role & roles.ASIDE else size
-            article = _article_around(headline.box)
-            if article and not article.holds(members[0]) and layout.prose_in(article) > 1:
-                score *= 0.4
-        scores[home] = score
-    return scores
-
-
-def _weight(blocks: Iterable[Block]) -> float:
-    return sum((b.size * (1 - b.linked) - MIN_PROSE / 4) * (0.5 if b.box.tag == "li" else 1) for b in blocks)
-
-
-def _article_around(box: Box) -> Box | None:
-    return next((outer for outer in ancestry(box) if outer.tag == "article"), None)
-
-
-def _misnamed(layout: Layout, core: Box, homes: Homes) -> list[Box]:
+def _folded_parts(layout: Layout, main: Box, containers: Containers) -> list[Box]:
     """The rest of a story may be folded away beside its start, in a box that is hidden or called "read more"."""
-    dresses = {_dress(block.box) for block in homes[core]}
-    around = core.parent if core.parent and not core.holds(layout.headline) else core
+    styles = {_style(block.box) for block in containers[main]}
+    story_start = containers[main][0].index
+    around = main.parent if main.parent and not main.holds(layout.headline) else main
     found = []
-    for home, members in homes.items():
-        folded = layout.role(home) & roles.ASIDE in (roles.HIDDEN, roles.CLUTTER)
-        if folded and home.tag != "aside" and around.holds(members[0]) and len(members) > 3:
-            alike = [block for block in members if block.box.parent is home and _dress(block.box) in dresses]
-            if len(alike) > 3 and _weight(alike) > 1000 and members[0].index > homes[core][0].index:
-                found.append(home)
-    return found[:3]
+    for container, prose in containers.items():
+        folded = (layout.role(container) & roles.ASIDE) in (roles.HIDDEN, roles.CLUTTER) and container.tag != "aside"
+        if not (folded and around.holds(prose[0]) and prose[0].index > story_start):
+            continue
+        alike = [block for block in prose if block.box.parent is container and _style(block.box) in styles]
+        if len(alike) >= _MIN_FOLDED_PARAGRAPHS and weight(alike) > _FOLDED_WEIGHT:
+            found.append(container)
+    return found[:_MAX_FOLDED_PARTS]
 
 
-def _vouched_for(layout: Layout, core: list[Block], stated_text: str) -> list[Box]:
+def _stated_ends(layout: Layout, main_prose: list[Block], stated_text: str) -> list[Box]:
     """The first and last paragraphs of the page that are also in the metadata's copy of the story."""
-    if len(stated_text) < 1.3 * sum(len(block.text) for block in core):
+    if len(stated_text) < _STATED_TEXT_RATIO * sum(len(block.text) for block in main_prose):
         return []
-    start = layout.headline.index if layout.headline else core[0].index
-    stated_text = stated_text[:_MAX_STATED]
-    later = [block for block in layout.prose if block.index > start and block.box.tag == "p"][:300]
-    found = [b.box for b in later if not layout.role(b.box) & roles.ASIDE and b.text[10:60] in stated_text]
-    return [found[0], found[-1]] if len(found) > 2 else []
+    start = layout.headline.index if layout.headline else main_prose[0].index
+    stated_text = stated_text[:_MAX_STATED_CHARS]
+    later = [block for block in layout.prose if block.index > start and block.box.tag == "p"]
+    found = [
+        block.box
+        for block in later[:_MAX_COMPARED_PARAGRAPHS]
+        if not layout.role(block.box) & roles.ASIDE and block.text[_COMPARED_CHARS] in stated_text
+    ]
+    return [found[0], found[-1]] if len(found) >= _MIN_STATED_PARAGRAPHS else []
 
 
-def _kin(layout: Layout, core: Box, homes: Homes) -> Iterator[Box]:
+def _other_parts(layout: Layout, main: Box, containers: Containers) -> Iterator[Box]:
     """Other parts of the same story, which advertisements, pictures or the updates of a live blog have cut apart."""
     headline = layout.headline
-    line = {box: steps for steps, box in enumerate(ancestry(core))}
-    article = next((box for box in line if box.tag == "article" and box.holds(headline)), None)
-    named = next((box for box, steps in line.items() if steps < 5 and box.role & roles.STORY), None)
-    paragraphs = [block for block in homes[core] if block.box.tag != "li" and not layout.role(block.box) & roles.ASIDE]
-    shapes = {_shape(block.box) for block in paragraphs}
-    dresses = {shape[:2] for shape in shapes}
-    runs = defaultdict(list)
-    for home, members in homes.items():
-        if home is core or (article and not article.holds(members[0])):
+    steps_up = {box: steps for steps, box in enumerate(ancestry(main))}
+    article = next((box for box in steps_up if box.tag == "article" and box.holds(headline)), None)
+    story_box = _named_story_box(layout, steps_up)
+    paragraphs = [b.box for b in containers[main] if b.box.tag != "li" and not layout.role(b.box) & roles.ASIDE]
+    story_stylings = set(map(_style_with_parent, paragraphs))
+    story_styles = {style for style, _ in story_stylings}
+    runs_above, runs_below = defaultdict(list), defaultdict(list)
+    for container, prose in containers.items():
+        if container is main or (article and not article.holds(prose[0])):
             continue
-        steps = line[next(box for box in ancestry(home) if box in line)]
-        for block in members:
+        steps = next(steps_up[box] for box in ancestry(container) if box in steps_up)
+        adjacent = steps <= _MaxSteps.RUN
+        for block in prose:
             if (headline and block.index <= headline.index) or layout.role(block.box) & roles.ASIDE:
                 continue
-            tag, name, _, outer_name = shape = _shape(block.box)
-            alike = (tag, name) in dresses
-            if shape in shapes and steps <= (6 if name and outer_name else 4 if name or outer_name else 2):
-                yield block.box if home in line else home
-            elif alike and ((name and steps <= 2) or (named and named.holds(block) and not named.holds(headline))):
+            style, parent_style = styling = _style_with_parent(block.box)
+            tag, class_name = style
+            same_style = style in story_styles
+            near_with_class = class_name and steps <= _MaxSteps.PARAGRAPH_CLASS_ONLY
+            if styling in story_stylings and steps <= _max_steps(style, parent_style):
+                yield block.box if container in steps_up else container
+            elif same_style and (near_with_class or (story_box and story_box.holds(block))):
                 yield block.box
-            elif block.index < core.start:
-                if alike and (headline or steps <= 1):
-                    runs[shape, True].append(block)
-            elif (alike or tag == "p") and (article or steps <= 1):
-                runs[shape, False].append(block)
-    # A long run of paragraphs in another dress belongs if it is in the story's own element, or on the way to it.
-    for (_, before), run in runs.items():
-        if len(run) > 1 and _weight(run) > (250 if before else max(400, _weight(homes[core]) / 4)):
-            yield from (run[0].box, run[-1].box)
+            elif block.index < main.start:
+                if same_style and (headline or adjacent):
+                    runs_above[styling].append(block)
+            elif (same_style or tag == "p") and (article or adjacent):
+                runs_below[styling].append(block)
+    # A long run of paragraphs in another style belongs if it is in the story's own element, or on the way to it.
+    for run in runs_above.values():
+        yield from _ends_if_long(run, _RUN_ABOVE_WEIGHT)
+    for run in runs_below.values():
+        yield from _ends_if_long(run, max(_RUN_BELOW_WEIGHT, _RUN_BELOW_SHARE_OF_MAIN * weight(containers[main])))
 
 
-def _dress(box: Box) -> tuple[str, str]:
+def _named_story_box(layout: Layout, steps_up: dict[Box, int]) -> Box | None:
+    """The nearest box around the main container that is named as the story's body, unless it has the headline too."""
+    for box, steps in steps_up.items():
+        if steps <= _MaxSteps.NAMED_STORY and box.role & roles.STORY:
+            return None if box.holds(layout.headline) else box
+    return None
+
+
+def _max_steps(style: Style, parent_style: Style) -> int:
+    (_, class_name), (_, parent_class_name) = style, parent_style
+    if class_name and parent_class_name:
+        return _MaxSteps.TWO_CLASSES
+    if class_name or parent_class_name:
+        return _MaxSteps.ONE_CLASS
+    return _MaxSteps.NO_CLASS
+
+
+def _ends_if_long(run: list[Block], needed_weight: float) -> list[Box]:
+    return [run[0].box, run[-1].box] if len(run) > 1 and weight(run) > needed_weight else []
+
+
+def _style(box: Box) -> Style:
     return box.tag, box.element.get("class", "").strip().partition(" ")[0]
 
 
-def _shape(box: Box) -> tuple[str, str, str, str]:
-    """Paragraphs of one story are dressed alike, and so are the boxes around them."""
-    return *_dress(box), *_dress(box.parent or box)
-
-
-def keep_story(layout: Layout, blocks: Sequence[Block]) -> list[Block]:
-    """Drop what is set into a story: clutter, links to other stories, and the labels of both."""
-    kept: list[Block] = []
-    for block in blocks:
-        if block is layout.headline or layout.role(block.box) & roles.ASIDE or _is_boilerplate(block):
-            continue
-        if not _is_link(block):
-            kept.append(block)
-        elif kept and kept[-1].index == block.index - 1 and _is_label(kept[-1]) and _starts_list(layout, block):
-            kept.pop()
-    while len(kept) > 1 and _is_label(kept[-1]) and any(map(is_prose, kept[-6:])):
-        kept.pop()
-    opening = next((at for at, block in enumerate(kept[:8]) if block.is_sentence or block.size > 100), 0)
-    return [block for block in kept[:opening] if not is_credit(block)] + kept[opening:]
-
-
-def _is_boilerplate(block: Block) -> bool:
-    if block.size > 400:
-        return False
-    text = block.text.lower()
-    if block.size <= 200 and wording.BOILERPLATE.match(text):
-        return True
-    return bool(wording.EMBED_NOTICE.match(text) or (block.linked and wording.PROMOTION.search(text)))
-
-
-def _is_link(block: Block) -> bool:
-    # "Read more: <headline>" has a label and no full stop; a sentence that is mostly links has the reverse.
-    return block.linked > 0.9 or (block.linked > 0.6 and (not block.is_sentence or ":" in block.text[:25]))
-
-
-def _is_label(block: Block) -> bool:
-    if block.box.tag in HEADINGS:
-        return True
-    return block.size < MIN_PROSE and block.box.tag not in ("li", "tr") and not block.is_sentence
-
-
-def is_credit(block: Block) -> bool:
-    """A byline, date or kicker above the story."""
-    if sum(map(str.isdigit, block.text)) >= 6 or block.text.lower().startswith("by "):
-        return True
-    return block.size < 25 and block.box.tag not in (*HEADINGS, "li", "tr") and block.bold < 0.9
-
-
-def _starts_list(layout: Layout, link: Block) -> bool:
-    following = layout.blocks[link.index + 1 : link.index + 2]
-    return link.box.tag == "li" or not following or _is_link(following[0]) or layout.blocks[link.index - 1].size < 25
+def _style_with_parent(box: Box) -> tuple[Style, Style]:
+    """Paragraphs of one story have the same style, and so have the boxes around them."""
+    return _style(box), _style(box.parent or box)

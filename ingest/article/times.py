@@ -13,6 +13,9 @@ from ingest.feeds.entry import Entry
 # A local time that is written as if it were UTC can be this far ahead.
 CLOCK_SLACK = timedelta(hours=14)
 EARLIEST = datetime(1800, 1, 1, tzinfo=UTC)
+_DAY_SECONDS = 86400
+_DATELINE_CHARS = 150
+_MAX_DATELINE_BLOCKS = 10
 
 _PUBLISHED = """article:published_time ld:datePublished datepublished og:article:published_time og:published_time
     article:published article.published published_time pubdate publishdate publish-date publish_date publication_date
@@ -36,10 +39,16 @@ def find_times(
     from_feed, feed_update = entry_times(entry) if entry else (None, None)
     updated = _first(_stated(meta, _UPDATED)) or feed_update
     published = _first(_stated(meta, _PUBLISHED))
-    if published and from_feed and published.time() == time() and abs(published - from_feed) < timedelta(days=1):
-        published = from_feed  # The page gives only the day.
+    if published and from_feed and _is_only_the_day_of(published, from_feed):
+        published = from_feed
     published = published or from_feed or _first(_shown(root, near_headline, url)) or updated
-    return published, updated if updated and published and updated >= published else None
+    if updated and published and updated < published:
+        updated = None
+    return published, updated
+
+
+def _is_only_the_day_of(stated: datetime, exact: datetime) -> bool:
+    return stated.time() == time() and abs(stated - exact) < timedelta(days=1)
 
 
 def entry_times(entry: Entry) -> tuple[datetime | None, datetime | None]:
@@ -47,9 +56,14 @@ def entry_times(entry: Entry) -> tuple[datetime | None, datetime | None]:
 
 
 def _first(moments: Iterable[datetime | None]) -> datetime | None:
-    latest = datetime.now(UTC) + CLOCK_SLACK
+    return next((moment for moment in moments if moment and _is_plausible(moment)), None)
+
+
+def _is_plausible(moment: datetime) -> bool:
+    if not EARLIEST <= moment <= datetime.now(UTC) + CLOCK_SLACK:
+        return False
     # The first day of Unix time means "not set".
-    return next((m for m in moments if m and EARLIEST <= m <= latest and abs(m.timestamp()) > 86400), None)
+    return abs(moment.timestamp()) > _DAY_SECONDS
 
 
 def _stated(meta: Metadata, names: Sequence[str]) -> Iterator[datetime | None]:
@@ -61,10 +75,11 @@ def _shown(root: Element, near_headline: Sequence[Block], url: str) -> Iterator[
     for element in root.iterfind(".//*[@itemprop='datePublished']"):
         yield parse_time(element.get("datetime") or element.get("content") or element.text or "")
         break
-    short = [block for block in near_headline if len(block.text) < 150]
+    short = [block for block in near_headline if len(block.text) < _DATELINE_CHARS]
     for block in short:
-        element = block.box.element
-        if block.box.end - block.box.start <= 10 and (stamp := next(element.iter("time"), None)) is not None:
+        if block.box.block_count > _MAX_DATELINE_BLOCKS:
+            continue
+        if (stamp := next(block.box.element.iter("time"), None)) is not None:
             yield parse_time(stamp.get("datetime", ""))
     if found := _DATE_IN_PATH.search(url):
         yield parse_time("-".join(found.groups()))

@@ -34,7 +34,7 @@ CONSENT = _any_of(r"""
     cookie|consent|privacy|personal data|our partners|legitimate interest|tracking|einwillig|zustimm|datenschutz
     samtykke|informasjonskapsl|personvern|samtycke|toestemming|données personnelles|privacidad|çerez
 """)
-CONSENT_VOICE = _any_of(r"""
+CONSENT_REQUEST = _any_of(r"""
     \b(?:we|our partners|this (?:web)?site)\b.{0,40}\buses?\b.{0,30}cookies|(?:accept|reject|allow) (?:all|cookies)
     we (?:value|care about|respect) your privacy|your (?:privacy|cookie) (?:choices|settings|preferences)
     manage cookies|we and our .{0,12}partners|wir (?:verwenden|nutzen) cookies|alle akzeptieren|cookies zustimmen
@@ -68,7 +68,7 @@ CHALLENGE = _any_of(r"""
     pardon our interruption|security check(?:point)?|one more step|(?:sorry, )?you have been blocked
     request (?:rejected|blocked)|(?:human|bot) verification|captcha|making sure you.re not a bot|too many requests
 """)
-CHALLENGE_VOICE = _any_of(r"""
+CHALLENGE_TEXT = _any_of(r"""
     enable (?:javascript and cookies|js and disable)|verif\w+ (?:that )?you are (?:a )?human|checking your browser
     unusual (?:traffic|activity) from your|incapsula incident|you.re not a robot
 """)
