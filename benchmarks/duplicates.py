@@ -1,15 +1,15 @@
 """Measure how many edited copies of a story are linked to it, and how many of a corpus's own articles are linked.
 
-python benchmarks/duplicates.py $DATA/categories/*.jsonl
+python -m benchmarks.duplicates data/categories/*.jsonl
 """
 
-import argparse
 import random
 from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
+from benchmarks.common import command_line
 from ingest.article.fingerprint import fingerprint, same_story
 from ingest.sources.read import read_articles
 
@@ -29,7 +29,7 @@ def edits(paragraphs: list[str], other: str, rng: random.Random) -> dict[str, li
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = command_line(__doc__)
     parser.add_argument("files", type=Path, nargs="+")
     rng, articles = random.Random(1), list(read_articles(parser.parse_args().files))
     found, tried, by_band = Counter(), 0, defaultdict(list)

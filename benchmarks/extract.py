@@ -1,13 +1,11 @@
-"""Time `newsrake extract` on one page, on a corpus, on a very long article and on many articles.
+"""Time `newsrake extract` on one page, on a corpus beside YAKE, on a very long article and on many articles.
 
-    python benchmarks/extract.py $DATA [--articles 100000]
+    python -m benchmarks.extract data [--articles 100000]
 
 CPU time and memory cover every process of the command. Memory is their largest summed PSS, so this needs Linux.
 """
 
-import argparse
 import json
-import resource
 import subprocess
 import sys
 import tempfile
@@ -15,6 +13,8 @@ import time
 from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
+
+from benchmarks.common import EXTRACT, YAKE, children_cpu_seconds, command_line
 
 
 def megabytes(process: int) -> float:
@@ -25,25 +25,21 @@ def megabytes(process: int) -> float:
     return 0
 
 
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def measure(name: str, path: Path) -> None:
-    start, cpu, peak = time.perf_counter(), cpu_seconds(), 0.0
-    with subprocess.Popen([sys.executable, "-m", "worker", "extract", path], stdout=subprocess.DEVNULL) as process:
+def measure(name: str, path: Path, command: tuple[str, ...] = EXTRACT) -> None:
+    start, cpu, peak = time.perf_counter(), children_cpu_seconds(), 0.0
+    with subprocess.Popen([sys.executable, "-m", *command, path], stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             peak = max(peak, megabytes(process.pid))
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.1)
     if process.returncode:
-        sys.exit(f"extract failed on {path}")
-    print(f"{name:28} {time.perf_counter() - start:7.2f} s {cpu_seconds() - cpu:7.2f} s CPU {peak:5.0f} MB", flush=True)
+        sys.exit(f"{' '.join(command)} failed on {path}")
+    seconds, spent = time.perf_counter() - start, children_cpu_seconds() - cpu
+    print(f"{name:28} {seconds:7.2f} s {spent:7.2f} s CPU {peak:5.0f} MB", flush=True)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = command_line(__doc__)
     parser.add_argument("data", type=Path, help="a folder with pages/*.html.gz and categories/bbc_en.jsonl")
     parser.add_argument("--articles", type=int, default=100_000, help="how many to make by repeating the corpus")
     arguments = parser.parse_args()
@@ -52,6 +48,7 @@ def main() -> None:
 
     measure("one page", min((arguments.data / "pages").glob("*.html.gz")))
     measure(f"{len(lines):,} articles", corpus)
+    measure("the same, with YAKE", corpus, YAKE)
     with tempfile.TemporaryDirectory() as folder:
         made = Path(folder) / "made.jsonl"
         words = " ".join(json.loads(line)["body"] for line in lines).split(" ")

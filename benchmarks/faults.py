@@ -3,12 +3,12 @@
 python -m benchmarks.faults --articles 10000 --kills 50
 """
 
-import argparse
 import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.common import command_line
 from tests.faults import run_under_fire, state_of
 from tests.harness import Newsrake
 from tests.publisher import Publisher
@@ -17,7 +17,7 @@ HOSTS = 20
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = command_line(__doc__)
     parser.add_argument("--articles", type=int, default=10_000)
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", type=int, default=1)

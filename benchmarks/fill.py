@@ -1,6 +1,6 @@
 """Fill an empty database with invented articles, their keyphrases, terms, addresses and changes.
 
-    NEWSRAKE_HOME=/tmp/large python benchmarks/fill.py 200000
+    NEWSRAKE_HOME=/tmp/large python -m benchmarks.fill 200000
 
 Phrases, terms and sources follow Zipf's law: the commonest keyphrase is in 4% of the articles and the commonest term
 in 18%. Running stories bring phrases that come and go, one article in twenty is a copy, and one address in ten gave
@@ -8,13 +8,13 @@ no article. The feeds are paused, so a service on this database fetches nothing 
 no corpus counts, and the indexes are built last, so they are denser than grown ones.
 """
 
-import argparse
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
 import numpy as np
 import psycopg
 
+from benchmarks.common import command_line
 from ingest.article.fingerprint import BANDS, SKETCH
 from ingest.article.model import Article
 from ingest.stoplist.tally import tally
@@ -142,7 +142,7 @@ def fill(database_url: str, count: int, days: float = 60) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = command_line(__doc__)
     parser.add_argument("articles", type=int)
     parser.add_argument("--days", type=float, default=60, help="how far back they are dated (default: 60)")
     arguments = parser.parse_args()

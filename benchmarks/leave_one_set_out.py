@@ -1,9 +1,8 @@
 """Score each dev set with a model that never saw that set: fitted on the other sets' .train files.
 
-Usage: leave_one_set_out.py $DATA/keyphrases
+python -m benchmarks.leave_one_set_out data/keyphrases
 """
 
-import argparse
 import os
 import tempfile
 from pathlib import Path
@@ -11,6 +10,7 @@ from statistics import fmean
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+from benchmarks.common import command_line
 from ingest.evaluation.keyphrases import evaluate
 from ingest.evaluation.keyphrases_gold import read_gold
 from ingest.keyphrases.extractor import Extractor
@@ -19,7 +19,7 @@ from ingest.keyphrases.ranked import model, training
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = command_line(__doc__)
     parser.add_argument("folder", type=Path, help="holds NAME.train.jsonl and NAME.dev.jsonl")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the models there, as without-NAME.json")
     arguments = parser.parse_args()

@@ -1,14 +1,13 @@
 """Time the cookbook's queries, look-ups and the dashboard's pages, and weigh the export, on a filled database.
 
     export NEWSRAKE_HOME=/tmp/large
-    python benchmarks/fill.py 200000
-    python benchmarks/queries.py --export
+    python -m benchmarks.fill 200000
+    python -m benchmarks.queries --export
 
 Every phrase asked for is the commonest, in an inflection that is not stored, and the article is one that has it.
 Each figure is the median and the slowest of five tries, after one that warms the cache.
 """
 
-import argparse
 import re
 import socket
 import statistics
@@ -26,6 +25,7 @@ from urllib.parse import quote
 import psutil
 import psycopg
 
+from benchmarks.common import command_line
 from schema.database import plain_url
 from worker.servers.connect import servers
 from worker.settings import load
@@ -112,7 +112,7 @@ def weigh_exports() -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = command_line(__doc__)
     parser.add_argument("--export", action="store_true", help="also export in each format, and report peak memory")
     arguments = parser.parse_args()
     with servers(load()) as found:

@@ -1,9 +1,8 @@
 """Throughput on databases of different sizes, what each process costs, and the bytes stored for an article.
 
-python -m benchmarks.scale $TOOLS --stored 20000 200000
+python -m benchmarks.scale data/pages --stored 20000 200000
 """
 
-import argparse
 import os
 import subprocess
 import sys
@@ -15,7 +14,10 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
+from benchmarks import replay
+from benchmarks.common import command_line
 from tests.harness import Newsrake
+from tests.publisher import Publisher
 
 SIZES = """select relname, pg_total_relation_size(oid) as bytes from pg_class
     where relnamespace = 'newsrake_data'::regnamespace and relkind = 'r'"""
@@ -25,10 +27,10 @@ def sizes(newsrake):
     return Counter({row["relname"]: row["bytes"] for row in newsrake.sql(SIZES)})
 
 
-def measure(newsrake, site):
+def measure(newsrake, site, feeds):
     site.hits.clear()
     before, stored = sizes(newsrake), newsrake.count("articles")
-    service = newsrake.start("run", "--once", *site.feeds)
+    service = newsrake.start("run", "--once", *feeds)
     roots = [psutil.Process(service.pid), newsrake.servers.postgres.process()]
     began, cpu, memory, worker = sum(roots[1].cpu_times()[:4]), {}, 0, 0
     while service.poll() is None:
@@ -55,22 +57,20 @@ def measure(newsrake, site):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("tools", help="the folder of newsite.py")
+    parser = command_line(__doc__)
+    parser.add_argument("pages", type=Path, help="a folder of *.html.gz")
     parser.add_argument("--stored", type=int, nargs="+", default=[20_000, 200_000])
     parser.add_argument("--articles", type=int, default=3000)
     args = parser.parse_args()
-    sys.path.append(args.tools)
-    from newsite import NewsSite
-
-    with NewsSite(args.articles, hosts=100, latency=0.1) as site:
+    with Publisher(replay.HOSTS) as site:
+        feeds = replay.publish(site, args.pages, args.articles)
         for count in args.stored:
             with TemporaryDirectory() as folder, Newsrake(Path(folder)) as newsrake:
                 newsrake("db", "url")
-                fill = [sys.executable, Path(__file__).with_name("fill.py"), str(count)]
+                fill = [sys.executable, "-m", "benchmarks.fill", str(count)]
                 subprocess.run(fill, env=os.environ | {"NEWSRAKE_HOME": str(newsrake.settings["home"])}, check=True)
                 newsrake.sql("checkpoint")
-                measure(newsrake, site)
+                measure(newsrake, site, feeds)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,8 @@
 """Time the service through the interfaces that its users call.
 
-python -m benchmarks.service $DATA/categories/bbc_en.jsonl [NAME...]
+python -m benchmarks.service data/categories/bbc_en.jsonl [NAME...]
 """
 
-import argparse
 import gzip
 import resource
 import subprocess
@@ -16,6 +15,7 @@ from tempfile import TemporaryDirectory
 import psutil
 from aiohttp import web
 
+from benchmarks.common import command_line
 from tests.harness import Newsrake, children, eventually
 from tests.publisher import Publisher, answer, rss
 
@@ -151,7 +151,7 @@ def refusals(newsrake, site, corpus):
 
 def main():
     cases = {case.__name__: case for case in (start_up, backfill, polling, idle, freshness, requeue, refusals)}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = command_line(__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(cases))
     args = parser.parse_args()

@@ -1,12 +1,9 @@
 """Feed the service real pages with ever new words, and as many dead links, and watch its memory.
 
-python -m benchmarks.soak $DATA/pages --minutes 20
+python -m benchmarks.soak data/pages --minutes 20
 """
 
-import argparse
-import gzip
 import random
-import re
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,11 +12,12 @@ import psutil
 from aiohttp import web
 from redis import Redis
 
+from benchmarks.common import command_line, read_pages
+from benchmarks.replay import without_own_address
 from tests.harness import Newsrake, children
 from tests.publisher import Publisher, rss
 
 HOSTS = 10
-OWN_ADDRESS = re.compile(r"<(?:link|meta)\b[^>]*(?:canonical|amphtml|og:url)[^>]*>", re.IGNORECASE)
 
 
 def publish(site, pages, rate):
@@ -47,13 +45,12 @@ def megabytes(processes, kind="rss"):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = command_line(__doc__)
     parser.add_argument("pages", type=Path)
     parser.add_argument("--minutes", type=int, default=20)
     parser.add_argument("--rate", type=float, default=15, help="articles a second")
     args = parser.parse_args()
-    texts = (gzip.decompress(path.read_bytes()).decode() for path in sorted(args.pages.glob("*.html.gz")))
-    pages = [OWN_ADDRESS.sub("", text).split("</p>") for text in texts]
+    pages = [without_own_address(page.decode()).split("</p>") for page in read_pages(args.pages)]
     with Publisher(HOSTS) as site, TemporaryDirectory() as folder, Newsrake(Path(folder)) as newsrake:
         service = newsrake.start("run", *publish(site, pages, args.rate), poll_min_seconds=5, poll_max_seconds=5)
         print("minute  articles  workers' MB (process ids)  coordinator MB  Valkey MB, keys  whole service MB (PSS)")

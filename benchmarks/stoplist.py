@@ -1,16 +1,16 @@
 """Measure the learnt stoplist on categorised articles, and the cost of folding as the corpus grows.
 
-python benchmarks/stoplist.py lists $DATA/categories/*.jsonl
-python benchmarks/stoplist.py fold $DATA/categories/bbc_en.jsonl
+python -m benchmarks.stoplist lists data/categories/*.jsonl
+python -m benchmarks.stoplist fold data/categories/bbc_en.jsonl
 """
 
-import argparse
 import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.common import command_line
 from ingest.article.model import Article
 from ingest.sources.read import read_articles
 from ingest.stoplist.counts import Counts
@@ -97,7 +97,7 @@ def fold(path: Path, up_to: int) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = command_line(__doc__)
     parser.add_argument("measure", choices=["lists", "fold"])
     parser.add_argument("files", nargs="+", type=Path, help="JSON Lines of articles, one language a file")
     parser.add_argument("--up-to", type=int, default=100_000, help="the largest corpus to fold into")
