@@ -31,7 +31,7 @@ def without_own_address(html: str) -> str:
 
 
 class Template:
-    """A page from which any number can be made, none of them a near copy of another."""
+    """A page from which any number can be made, which are no near copies if its words are parted by spaces."""
 
     def __init__(self, html: str) -> None:
         self.html = without_own_address(html)

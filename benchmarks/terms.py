@@ -64,11 +64,9 @@ def show(name: str, accuracy: dict[str, float]) -> None:
 def main() -> None:
     parser = command_line(__doc__)
     parser.add_argument("files", type=Path, nargs="+", help='JSON Lines of articles with a "category"')
-    parser.add_argument("--first", type=int, metavar="N", help="use only the first N articles of each file")
-    args = parser.parse_args()
     table = []
-    for path in args.files:
-        table.append(measure(read_rows(path)[: args.first]))
+    for path in parser.parse_args().files:
+        table.append(measure(read_rows(path)))
         show(path.stem, table[-1])
     if len(table) > 1:
         show("mean", {features: fmean(row[features] for row in table) for features in table[0]})
