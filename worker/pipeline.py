@@ -1,36 +1,39 @@
-"""From what a task starts with to what is stored: the one way of an article, for workers and imports alike."""
+"""From an article, or the error that came in its place, to what is stored. Workers and imports both go through it."""
 
+import logging
 from dataclasses import replace
 
 from sqlalchemy import Engine
 
+from ingest import stages
 from ingest.analysis import analyse
-from ingest.article import split as splitting
+from ingest.article import split
 from ingest.article.fingerprint import fingerprint
 from ingest.article.model import Article
 from ingest.errors import RejectedError
 from ingest.keyphrases.extractor import Extractor
+from ingest.web.faults import HostPausedError
 from ingest.web.page import Page
 from ingest.web.urls import clean_url
 from schema.articles import pages
 from schema.articles.store import Result
 from schema.database import UNAVAILABLE
-from schema.worklist.outcomes import Outcome
-from schema.worklist.tasks import Setback, Task
+from schema.worklist import states
+from schema.worklist.outcomes import MAX_DETAIL, Outcome, Setback
 from worker.corpora import Corpora
-from worker.fetching.retries import setback_for
 from worker.settings import Settings
+from worker.terminal import printable
 
-Material = Page | Article | Exception
+log = logging.getLogger(__name__)
 
 
 def extractor_version(extractor: Extractor) -> str:
-    return f"{extractor.version}/split{splitting.SPLIT_VERSION}"
+    return stages.version_string({"parse": f"split{split.SPLIT_VERSION}", "keyphrases": extractor.version})
 
 
 def prepare(settings: Settings) -> Extractor:
     """Load every model now, so that forked processes share them and a wrong setting shows at once."""
-    splitting.preload()
+    split.preload()
     extractor = Extractor(settings.keyphrases)
     extractor.preload()
     return extractor
@@ -38,72 +41,58 @@ def prepare(settings: Settings) -> Extractor:
 
 class Pipeline:
     def __init__(self, settings: Settings, extractor: Extractor, engine: Engine) -> None:
-        self._settings, self._extractor = settings, extractor
-        self.corpora, self.version = Corpora(engine), extractor_version(extractor)
+        self._extractor = extractor
+        self._keeps_pages = bool(settings.keep_html_days)
+        self._retries = states.Retries(settings.max_attempts, settings.retry_seconds)
+        self.corpora = Corpora(engine)
+        self.version = extractor_version(extractor)
 
-    @staticmethod
-    def read(task: Task, material: Material) -> Article | Exception:
-        """Split a page. Whatever goes wrong is returned, for `process` to judge."""
-        try:
-            return splitting.split(material, task.entry) if isinstance(material, Page) else material
-        except Exception as error:
-            return error
+    def outcome(
+        self,
+        url: str,
+        article: Article | Exception,
+        page: Page | None = None,
+        labels: tuple[str, ...] = (),
+        attempts: int = 0,
+    ) -> Outcome:
+        """`url` is the address as listed, `page` what it gave, and `labels` the categories that its feeds give it."""
+        packed = pages.pack(page) if page and self._keeps_pages else None
+        if isinstance(article, Article):
+            try:
+                page_url = _address(page.url, url) if page else url
+                return self._result(_with_labels(article, labels), page_url, packed)
+            except UNAVAILABLE:
+                raise
+            except Exception as error:
+                article = error
+        return Setback(self._judge(url, article, attempts), packed)
 
-    def process(self, task: Task, material: Material, read: Article | Exception | None = None) -> Outcome:
-        """Turn a page, an article, or the error that came instead, into the task's outcome.
-
-        A caller that has called `read` already passes its result too.
-        """
-        article, page = read or self.read(task, material), self._pack(task, material)
-        try:
-            if isinstance(article, Exception):
-                raise article
-            page_url = _address(material.url, task.url) if isinstance(material, Page) else task.url
-            return self._analyse(task, article, page_url, page)
-        except UNAVAILABLE:
-            raise
-        except Exception as error:
-            setback = setback_for(task, error, self._settings)
-            return self._from_feed(setback) or replace(setback, page=page)
-
-    def _analyse(self, task: Task, article: Article, page_url: str, page: pages.Packed | None = None) -> Result:
-        known = {category.casefold() for category in article.categories}
-        labels = {label.casefold(): label for label in task.labels if label.casefold() not in known}
-        article = replace(
-            article, url=_address(article.url, page_url), categories=(*article.categories, *labels.values())
-        )
+    def _result(self, article: Article, page_url: str, page: pages.Packed | None) -> Result:
+        article = replace(article, url=_address(article.url, page_url))
         knowledge = self.corpora.knowledge(article.language)
-        analysis = analyse(article, self._extractor, knowledge)
-        story = None if task.stage == "keyphrases" else fingerprint(article)
         return Result(
-            task,
-            article,
-            analysis,
-            story,
-            self.version,
-            knowledge.stoplist_version,
-            knowledge.provisional,
-            page_url,
-            page,
+            article=article,
+            analysis=analyse(article, self._extractor, knowledge),
+            fingerprint=fingerprint(article),
+            extractor_version=self.version,
+            stoplist_version=knowledge.stoplist_version,
+            provisional=knowledge.provisional,
+            page_url=page_url,
+            page=page,
         )
 
-    def _from_feed(self, setback: Setback) -> Result | None:
-        """Fall back on the feed's own text once the page is given up on, but never over a stored article."""
-        task = setback.task
-        if setback.state == "retrying" or task.article_id or not task.entry:
-            return None
-        try:
-            if (article := splitting.from_entry(task.entry)) is None:
-                return None
-            result = self._analyse(task, replace(article, url=task.url), task.url)
-        except RejectedError:
-            return None
-        return replace(result, page_fault=f"{setback.reason}: {setback.detail}")
+    def _judge(self, url: str, error: Exception, attempts: int) -> states.Verdict:
+        if not isinstance(error, RejectedError | HostPausedError):
+            log.error("fault in newsrake", exc_info=error, extra={"url": url})
+            error = RejectedError("internal_error", f"{type(error).__name__}: {error}")
+        verdict = states.judge(error, attempts, self._retries)
+        return verdict._replace(detail=printable(verdict.detail)[:MAX_DETAIL])
 
-    def _pack(self, task: Task, material: Material) -> pages.Packed | None:
-        if isinstance(material, Page) and self._settings.keep_html_days and material is not task.page:
-            return pages.pack(material)
-        return None
+
+def _with_labels(article: Article, labels: tuple[str, ...]) -> Article:
+    known = {category.casefold() for category in article.categories}
+    further = {label.casefold(): label for label in labels if label.casefold() not in known}
+    return replace(article, categories=(*article.categories, *further.values()))
 
 
 def _address(url: str, otherwise: str) -> str:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Literal
 
 
 def text(value: object) -> str:
@@ -18,11 +17,16 @@ def path(value: object) -> Path:
     return Path(text(value)).expanduser().absolute()
 
 
+def word(value: object) -> str:
+    return str(value).strip().lower()
+
+
 def switch(value: object) -> bool:
-    word = str(value).strip().lower()
-    if word not in {"true", "yes", "on", "1", "false", "no", "off", "0"}:
-        raise ValueError("must be true or false")
-    return word in {"true", "yes", "on", "1"}
+    if word(value) in {"true", "yes", "on", "1"}:
+        return True
+    if word(value) in {"false", "no", "off", "0"}:
+        return False
+    raise ValueError("must be true or false")
 
 
 def number(least: float, most: float = 1e6) -> Callable[[object], float]:
@@ -49,9 +53,9 @@ def whole(least: int, most: int) -> Callable[[object], int]:
 
 def choice(*words: str) -> Callable[[object], str]:
     def read(value: object) -> str:
-        if (word := str(value).strip().lower()) not in words:
+        if word(value) not in words:
             raise ValueError(f"must be one of {', '.join(words)}")
-        return word
+        return word(value)
 
     return read
 
@@ -68,17 +72,16 @@ def networks(value: object) -> tuple[IPv4Network | IPv6Network, ...]:
         raise ValueError("must be networks such as 10.0.0.0/8") from None
 
 
-def weights(value: object) -> tuple[float, ...]:
-    if len(items := _items(value)) != 3:
-        raise ValueError("must be three numbers, for title, lead and body, such as 9,6,1")
-    return tuple(map(number(0), items))
-
-
-def top(value: object) -> int | Literal["third"]:
+def number_or_word(value: object) -> int | float | str:
     try:
-        return "third" if str(value).strip().lower() == "third" else whole(1, 10_000)(value)
+        result = float(word(value))
     except ValueError:
-        raise ValueError("must be a whole number from 1 to 10000, or third") from None
+        return word(value)
+    return int(result) if result.is_integer() else result
+
+
+def numbers(value: object) -> tuple[int | float | str, ...]:
+    return tuple(map(number_or_word, _items(value)))
 
 
 def listen(value: object) -> tuple[str, int]:

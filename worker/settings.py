@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ingest.errors import UsageError
-from ingest.keyphrases.options import MAX_WORDS, KeyphraseOptions
+from ingest.keyphrases.options import METHODS, WORD_SCORES, KeyphraseOptions
 from worker import setting_types as kind
 
 
@@ -82,12 +82,13 @@ class Settings:
             raise UsageError("poll_min_seconds must not be more than poll_max_seconds")
 
 
+# These only parse. `KeyphraseOptions` says which values are allowed.
 KEYPHRASE_SPECS = {
-    "method": Spec(kind.choice("ranked", "rake", "textrank"), "ranked|rake|textrank", "How phrases are chosen."),
-    "top": Spec(kind.top, "N|third", "Keyphrases an article: a number, or a third of the candidates."),
-    "word_score": Spec(kind.choice("frequency", "degree", "ratio"), "frequency|degree|ratio", "RAKE's word score."),
-    "weights": Spec(kind.weights, "TITLE,LEAD,BODY", "The weight of each section."),
-    "max_words": Spec(kind.whole(1, MAX_WORDS), "N", "Longest phrase."),
+    "method": Spec(kind.word, "|".join(METHODS), "How phrases are chosen."),
+    "top": Spec(kind.number_or_word, "N|third", "Keyphrases an article: a number, or a third of the candidates."),
+    "word_score": Spec(kind.word, "|".join(WORD_SCORES), "RAKE's word score."),
+    "weights": Spec(kind.numbers, "TITLE,LEAD,BODY", "The weight of each section."),
+    "max_words": Spec(kind.number_or_word, "N", "Longest phrase."),
     "stoplist": Spec(kind.path, "FILE", "Use this list of stopwords and no other."),
     "stem": Spec(kind.switch, "", "Merge inflected forms."),
     "trigrams": Spec(kind.switch, "", "Allow word, stopword, word where it occurs twice."),
@@ -136,12 +137,19 @@ def load(flags: Mapping[str, object] | None = None, environ: Mapping[str, str] =
     given += [(name, environ.get(variable := f"NEWSRAKE_{name.upper()}"), variable) for name in SPECS]
     given += [(name, value, "--" + name.replace("_", "-")) for name, value in (flags or {}).items() if name in SPECS]
     values: dict[str, Any] = {}
+    places = {}
     for name, value, place in given:
         if value not in (None, "", ()):
             try:
                 values[name] = SPECS[name].read(value)
+                places[name] = place
             except ValueError as error:
                 shown = "" if name.endswith("_url") else f", not {value!r}"  # It may hold a password.
                 raise UsageError(f"{place} {error}{shown}") from None
     options = {name: values.pop(name) for name in KEYPHRASE_SPECS if name in values}
-    return Settings(**values, keyphrases=KeyphraseOptions(**options))
+    try:
+        keyphrases = KeyphraseOptions(**options)
+    except UsageError as error:
+        name, _, complaint = str(error).partition(" ")
+        raise UsageError(f"{places.get(name, name)} {complaint}") from None
+    return Settings(**values, keyphrases=keyphrases)

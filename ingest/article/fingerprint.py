@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ingest.article.model import Article
+from ingest.text import patterns
 
 MIN_WORDS = 40
 MAX_CHARACTERS = 30_000
@@ -31,7 +32,7 @@ BRIEF_RUNS = 70
 MIN_CONTAINED_BRIEF = 0.82
 
 # Scripts that are written without spaces count each character as a word.
-UNSPACED = re.compile(r"([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff])")
+UNSPACED = re.compile(f"({patterns.UNSPACED.pattern})")
 WIDE_PUNCTUATION = re.compile(r"[\x80-\xbf\u2000-\u206f\u3000-\u303f]")
 PUNCTUATION_TO_SPACE = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
 ALL_BUT_DIGITS_TO_SPACE = bytes(code if code in b"0123456789" else 32 for code in range(256))

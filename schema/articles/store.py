@@ -18,7 +18,7 @@ from ingest.web.urls import source_of, url_key
 from schema.articles import pages
 from schema.articles.records import content_of
 from schema.database import as_json, rows, run
-from schema.worklist import arrivals
+from schema.worklist import arrivals, states, tasks, transitions
 from schema.worklist.tasks import Task
 
 _WRITTEN = """key, url, page_url, url_id, source, language, title, lead, body, authors, section, tags, categories,
@@ -29,7 +29,6 @@ _REWRITTEN = ", ".join(f"excluded.{column.strip()}" for column in _WRITTEN.split
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    task: Task
     article: Article
     analysis: Analysis
     fingerprint: Fingerprint | None
@@ -41,58 +40,62 @@ class Result:
     page_fault: str = ""
     """Why the page could not be had, when the text is the feed's."""
 
-    @property
-    def identity(self) -> Identity:
-        """The text's claim, under a negative id that stands in until the article proves to be new."""
-        sketch, bands = (self.fingerprint.sketch, self.fingerprint.bands) if self.fingerprint else (b"", ())
-        article, writer = self.article, self.task.id
-        url = article.url or self.page_url
-        return Identity(-writer, url, self.page_url, writer, article.title, sketch, bands, article.partial)
+
+def _claim(task: Task, result: Result) -> Identity:
+    """The text's claim, under a negative id that stands in until the article proves to be new."""
+    article = result.article
+    story = None if task.stage == "keyphrases" else result.fingerprint
+    sketch, bands = (story.sketch, story.bands) if story else (b"", ())
+    url = article.url or result.page_url
+    return Identity(-task.id, url, result.page_url, task.id, article.title, sketch, bands, article.partial)
 
 
-def save(db: Connection, results: Sequence[Result]) -> None:
+def save(db: Connection, results: Sequence[tuple[Task, Result]]) -> None:
     """Store each result whose lease still holds."""
-    texts = {result.task.id: result.identity for result in results}
-    known = _lock(db, results, list(texts.values()))
-    listed = {
-        row.id: row
-        for row in rows(
-            db,
-            "SELECT id, lease, article_id, first_seen_at FROM urls WHERE id = ANY (:ids) ORDER BY id FOR UPDATE",
-            ids=list(texts),
-        )
-    }
+    claims = {task.id: _claim(task, result) for task, result in results}
+    known = _lock(db, [task for task, _ in results], list(claims.values()))
+    held = tasks.lock_held(db, [task for task, _ in results])
     register = Register(_identity(row) for row in known.values())
-    placed = [
-        (result, placement)
-        for result in results
-        if (row := listed[result.task.id]).lease == result.task.lease
-        and (placement := _place(register, result, texts[row.id], row.article_id))
-    ]
-    if len(results) > 1 and any(placement.orphans or placement.evicted for _, placement in placed):
+    placed = []
+    for task, result in results:
+        if task.id in held and (placement := _place(register, task, claims[task.id], held[task.id].article_id)):
+            placed.append((task, result, placement))
+    if len(results) > 1 and any(placement.orphans or placement.evicted for _, _, placement in placed):
         # These rare cases change other articles too, which the rest of the batch must see.
-        for result in results:
-            save(db, [result])
+        for one in results:
+            save(db, [one])
         return
-    ids = _allocate(db, [placement.article.id for _, placement in placed])
+    ids = _allocate(db, [placement.article.id for _, _, placement in placed])
     writes: dict[int, tuple[Result, dict[str, object]]] = {}
-    for result, placement in placed:
+    for task, result, placement in placed:
         if placement.write:
             article = placement.article
-            columns = _columns(result, article, ids) | {"first_seen_at": listed[result.task.id].first_seen_at}
+            columns = _columns(result, article, ids) | {"first_seen_at": held[task.id].first_seen_at}
             if not _unchanged(known.get(article.id), columns):
                 writes[ids[article.id]] = result, columns
-        if evicted := placement.evicted:
-            move = "UPDATE articles SET url = :url, key = :key WHERE id = :id"
-            run(db, move, url=evicted.url, key=url_key(evicted.url), id=evicted.id)
-        if placement.orphans:
-            run(db, "SELECT release_copies(:id)", id=placement.article.id)
+        _move_others(db, placement)
     _write(db, writes, replaced=[article_id for article_id in writes if article_id in known])
-    pages.keep(db, {result.task.id: result.page for result, placement in placed if result.page and placement.write})
-    arrivals.record(db, [_arrival(result, placement, ids[placement.article.id]) for result, placement in placed])
+    pages.keep(db, {task.id: result.page for task, result, placement in placed if result.page and placement.write})
+    steps, arrived = {}, []
+    for task, result, placement in placed:
+        row, article_id = held[task.id], ids[placement.article.id]
+        relabelled = task.lease is not None and row.labels > len(task.labels)
+        steps[task.id] = states.stored(transitions.status_of(row), article_id, result.page_fault, relabelled)
+        canonical = placement.article.url if placement.write else result.page_url
+        arrived.append(arrivals.Arrival(task.url, result.page_url, canonical, article_id))
+    transitions.apply(db, steps)
+    arrivals.link_other_addresses(db, arrived)
 
 
-def _lock(db: Connection, results: Sequence[Result], texts: list[Identity]) -> dict[int, Row[Any]]:
+def _move_others(db: Connection, placement: Placement) -> None:
+    if evicted := placement.evicted:
+        move = "UPDATE articles SET url = :url, key = :key WHERE id = :id"
+        run(db, move, url=evicted.url, key=url_key(evicted.url), id=evicted.id)
+    if placement.orphans:
+        run(db, "SELECT release_copies(:id)", id=placement.article.id)
+
+
+def _lock(db: Connection, batch: Sequence[Task], texts: list[Identity]) -> dict[int, Row[Any]]:
     """Wait for whoever is storing the same addresses or stories, and return the articles that these may be."""
     keys = {url_key(url) for text in texts for url in {text.url, text.page_url}}
     bands = {band for text in texts for band in text.bands}
@@ -108,7 +111,7 @@ def _lock(db: Connection, results: Sequence[Result], texts: list[Identity]) -> d
             SELECT a.id FROM unnest(CAST(:bands AS bigint[])) b,
                 LATERAL (SELECT id FROM articles WHERE duplicate_of IS NULL AND bands @> ARRAY[b] LIMIT 20) a))
         ORDER BY id FOR UPDATE""",
-        ids=_array([result.task.article_id for result in results if result.task.article_id]),
+        ids=_array([task.article_id for task in batch if task.article_id]),
         keys=list(keys),
         bands=_array(list(bands)),
     )
@@ -126,8 +129,8 @@ def _identity(row: Row[Any]) -> Identity:
     )
 
 
-def _place(register: Register, result: Result, text: Identity, leads_to: int | None) -> Placement | None:
-    if result.task.stage != "keyphrases":
+def _place(register: Register, task: Task, text: Identity, leads_to: int | None) -> Placement | None:
+    if task.stage != "keyphrases":
         return register.place(text, leads_to)
     known = register.get(leads_to)
     return Placement(known, write=known.writer == text.writer) if known else None
@@ -193,8 +196,3 @@ def _write(db: Connection, writes: dict[int, tuple[Result, dict[str, object]]], 
         keyphrases=as_json(keyphrases),
         terms=as_json(terms),
     )
-
-
-def _arrival(result: Result, placement: Placement, article_id: int) -> arrivals.Arrival:
-    canonical = placement.article.url if placement.write else result.page_url
-    return arrivals.Arrival(result.task, article_id, result.page_url, canonical, result.page_fault or None)

@@ -41,6 +41,14 @@ def teasers(db: Connection, ids: list[int]) -> Rows:
     )
 
 
+def headlines(db: Connection, phrases: int) -> Rows:
+    """Return every article's title and best phrases, by language."""
+    query = """SELECT language, title,
+            ARRAY(SELECT phrase FROM keyphrases WHERE article_id = a.id AND rank <= :phrases ORDER BY rank) AS phrases
+        FROM articles a ORDER BY language, published_at DESC"""
+    return select(db, query, phrases=phrases)
+
+
 def mentions(db: Connection, phrase: str, offset: int, limit: int) -> Mentions:
     (row,) = select(
         db,

@@ -6,56 +6,38 @@ from sqlalchemy import Connection
 
 from ingest.web.urls import host_of, url_key
 from schema.database import as_json, run
-from schema.worklist.tasks import Task
+from schema.worklist import states
+from schema.worklist.transitions import STATUS
 
 
 class Arrival(NamedTuple):
-    task: Task
-    article_id: int
+    listed_url: str
     page_url: str
     canonical_url: str
-    page_fault: str | None
-    """Why the page could not be had, when the text is the feed's."""
+    article_id: int
 
 
-def record(db: Connection, arrivals: list[Arrival]) -> None:
-    done = [
-        {"id": a.task.id, "article_id": a.article_id, "fault": a.page_fault, "known": len(a.task.labels)}
-        for a in arrivals
-    ]
-    # Another feed may have given the address a further category while it was in hand.
-    relabelled = "lease IS NOT NULL AND cardinality(labels) > d.known"
-    still_from_feed = "stage <> 'fetch' AND reason = 'feed_text'"
+def link_other_addresses(db: Connection, arrivals: list[Arrival]) -> None:
+    """An address that was only named as canonical is marked so, and is still fetched if a feed lists it."""
+    others = {}
+    for arrival in arrivals:
+        for url in (arrival.canonical_url, arrival.page_url):
+            if url != arrival.listed_url:
+                status = states.linked(only_named=url != arrival.page_url)
+                place = {"key": url_key(url), "url": url, "host": host_of(url), "article_id": arrival.article_id}
+                others[url] = place | status._asdict()
+    if not others:
+        return
     run(
         db,
-        f"""UPDATE urls u SET article_id = d.article_id, lease = NULL, worker = NULL, crashes = 0,
-            state = CASE WHEN {relabelled} THEN 'pending' ELSE 'stored' END,
-            stage = CASE WHEN {relabelled} THEN 'keyphrases' ELSE stage END,
-            next_attempt_at = NULL, finished_at = now(), attempts = attempts + (stage = 'fetch')::int,
-            reason = CASE WHEN d.fault IS NOT NULL OR {still_from_feed} THEN 'feed_text' END,
-            detail = coalesce(d.fault, CASE WHEN {still_from_feed} THEN detail END)
-        FROM json_to_recordset(:done) AS d (id bigint, article_id bigint, fault text, known int) WHERE u.id = d.id""",
-        done=as_json(done),
-    )
-    # An address that was only named as canonical is marked so, and is still fetched if a feed lists it.
-    others = {
-        url: {"key": url_key(url), "url": url, "host": host_of(url), "article_id": a.article_id, "reason": reason}
-        for a in arrivals
-        for url, reason in [(a.canonical_url, "canonical"), (a.page_url, None)]
-        if url != a.task.url
-    }
-    if others:
-        run(
-            db,
-            """WITH other AS (
-                SELECT * FROM json_to_recordset(:others)
-                    AS o (key text, url text, host text, article_id bigint, reason text)
-            ), listed AS (
-                INSERT INTO urls (key, url, host, article_id, state, reason, next_attempt_at, finished_at)
-                SELECT key, url, host, article_id, 'stored', reason, NULL, now()
-                FROM other ORDER BY key, reason DESC ON CONFLICT (key) DO NOTHING
-            )
-            INSERT INTO aliases SELECT o.url, u.id FROM other o JOIN urls u ON u.key = o.key AND u.url <> o.url
-            ON CONFLICT DO NOTHING""",
-            others=as_json(list(others.values())),
+        f"""WITH other AS (
+            SELECT * FROM json_populate_recordset(NULL::urls, :others)
+        ), listed AS (
+            INSERT INTO urls (key, url, host, article_id, {STATUS}, next_attempt_at, finished_at)
+            SELECT key, url, host, article_id, {STATUS}, NULL, now()
+            FROM other ORDER BY key, reason DESC ON CONFLICT (key) DO NOTHING
         )
+        INSERT INTO aliases SELECT o.url, u.id FROM other o JOIN urls u ON u.key = o.key AND u.url <> o.url
+        ON CONFLICT DO NOTHING""",
+        others=as_json(list(others.values())),
+    )

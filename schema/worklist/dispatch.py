@@ -1,12 +1,14 @@
 """The dispatcher's view of the work list: what is due, leasing it, and taking lapsed leases back."""
 
-from uuid import UUID
+from collections.abc import Sequence
+from typing import Any
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Row
 
-from schema.database import rows, run, value
+from schema.database import rows, value
+from schema.worklist import states, transitions
+from schema.worklist.transitions import STATUS, Lease
 
-_LEASE = "state = 'working', lease = :lease, lease_until = now() + :seconds * interval '1s', worker = NULL"
 _TO_FETCH = "state = 'pending' AND stage = 'fetch' AND fresh = :fresh"
 _TO_REDO = "state = 'pending' AND stage <> 'fetch'"
 
@@ -14,10 +16,13 @@ _TO_REDO = "state = 'pending' AND stage <> 'fetch'"
 PACED, UNPACED = 2, 8
 # `run --once` waits for a host whose pause is no longer than this.
 SHORT_PAUSE = 10.0
+# Work that no worker has claimed within this time, though the queues are empty, was lost with Redis.
+CLAIM_SECONDS = 2
+MOST_RETRIES_A_SWEEP = 5000
 
 
 def lease_fetches(
-    db: Connection, lease: UUID, seconds: float, *, fresh: bool, after: str, count: int, share: int, delay: float
+    db: Connection, lease: Lease, *, fresh: bool, after: str, count: int, share: int, delay: float
 ) -> list[tuple[int, str]]:
     """Lease addresses host by host, from the one that follows `after`, and at most `share` of each.
 
@@ -31,10 +36,10 @@ def lease_fetches(
             SELECT (SELECT min(host) FROM urls WHERE {_TO_FETCH} AND host > w.host) FROM waiting w
             WHERE host IS NOT NULL
         ), picked AS (
-            SELECT u.id FROM waiting w
+            SELECT u.* FROM waiting w
             LEFT JOIN LATERAL (SELECT * FROM hosts WHERE host = w.host COLLATE "default" LIMIT 1) h ON true,
             LATERAL (
-                SELECT id FROM urls WHERE {_TO_FETCH} AND host = w.host ORDER BY id
+                SELECT id, host, {STATUS} FROM urls WHERE {_TO_FETCH} AND host = w.host ORDER BY id
                 LIMIT least(:share, greatest(0, CASE
                     WHEN greatest(h.paused_until, h.backoff_until) > now() THEN 0
                     WHEN h.crawl_delay IS NULL OR h.failures > 0 THEN 1
@@ -44,50 +49,47 @@ def lease_fetches(
             ) u
             LIMIT :count
         )
-        UPDATE urls SET {_LEASE} WHERE id = ANY (ARRAY(SELECT id FROM picked)) RETURNING id, host""",
-        lease=lease,
-        seconds=seconds,
+        SELECT * FROM picked""",
         fresh=fresh,
         after=after,
         count=count,
         share=share,
         delay=delay,
     )
+    _lease(db, leased, lease)
     return [(row.id, row.host) for row in leased]
 
 
-def lease_redos(db: Connection, lease: UUID, seconds: float, count: int) -> list[int]:
+def lease_redos(db: Connection, lease: Lease, count: int) -> list[int]:
     """Lease work that needs no network."""
-    picked = f"SELECT id FROM urls WHERE {_TO_REDO} ORDER BY id LIMIT :count FOR UPDATE SKIP LOCKED"
-    update = f"UPDATE urls SET {_LEASE} WHERE id = ANY (ARRAY({picked})) RETURNING id"
-    return list(run(db, update, lease=lease, seconds=seconds, count=count).scalars())
+    query = f"SELECT id, {STATUS} FROM urls WHERE {_TO_REDO} ORDER BY id LIMIT :count FOR UPDATE SKIP LOCKED"
+    leased = rows(db, query, count=count)
+    _lease(db, leased, lease)
+    return [row.id for row in leased]
+
+
+def _lease(db: Connection, locked: Sequence[Row[Any]], lease: Lease) -> None:
+    transitions.apply(db, {row.id: states.leased(transitions.status_of(row)) for row in locked}, lease)
 
 
 def sweep(db: Connection, lease_seconds: float, queues_empty: bool) -> bool:
-    """Make lapsed leases and due retries pending, and say whether any work is pending.
-
-    Work that no worker has claimed, though the queues are empty, was lost with Redis and need not wait to lapse.
-    """
-    return bool(
-        value(
-            db,
-            f"""WITH lapsed AS (
-                SELECT id FROM urls WHERE state = 'working' AND lease_until < now()
-                    + CASE WHEN worker IS NULL AND :empty THEN :seconds - 2 ELSE 0 END * interval '1s'
-                FOR UPDATE SKIP LOCKED
-            ), due AS (
-                SELECT id FROM urls WHERE state = 'retrying' AND next_attempt_at <= now()
-                LIMIT 5000 FOR UPDATE SKIP LOCKED
-            ), freed AS (
-                UPDATE urls SET state = 'pending', lease = NULL, worker = NULL
-                WHERE id = ANY (ARRAY(SELECT id FROM lapsed UNION ALL SELECT id FROM due)) RETURNING id
-            )
-            SELECT EXISTS (SELECT FROM freed) OR EXISTS (SELECT FROM urls WHERE {_TO_REDO})
-                OR EXISTS (SELECT FROM urls WHERE state = 'pending' AND stage = 'fetch')""",
-            seconds=lease_seconds,
-            empty=queues_empty,
-        )
+    """Make lapsed leases and due retries pending, and say whether any work is pending."""
+    freed = rows(
+        db,
+        f"""WITH lapsed AS (
+            SELECT id, {STATUS} FROM urls WHERE state = 'working'
+                AND lease_until < now() + CASE WHEN worker IS NULL THEN :early ELSE 0 END * interval '1s'
+            FOR UPDATE SKIP LOCKED
+        ), due AS (
+            SELECT id, {STATUS} FROM urls WHERE state = 'retrying' AND next_attempt_at <= now()
+            LIMIT {MOST_RETRIES_A_SWEEP} FOR UPDATE SKIP LOCKED
+        ) SELECT * FROM lapsed UNION ALL SELECT * FROM due""",
+        early=float(lease_seconds - CLAIM_SECONDS if queues_empty else 0),
     )
+    transitions.move(db, freed, states.released)
+    pending = f"""SELECT EXISTS (SELECT FROM urls WHERE {_TO_REDO})
+        OR EXISTS (SELECT FROM urls WHERE state = 'pending' AND stage = 'fetch')"""
+    return bool(value(db, pending))
 
 
 def newest_url(db: Connection) -> int:

@@ -77,6 +77,13 @@ def end_turn(db: Connection, host: str, delay: float, visit: Visit, backs_off: b
         )
 
 
+def forgive(db: Connection, hosts: list[str]) -> None:
+    """End these hosts' back-off, since the operator wants them tried now."""
+    query = """UPDATE hosts SET backoff_until = '-infinity', failures = 0
+        WHERE failures > 0 AND host = ANY (CAST(:hosts AS text[]))"""
+    run(db, query, hosts=hosts)
+
+
 def restricted(db: Connection) -> set[str]:
     """Return the hosts that need turns even when there is no delay by default."""
     query = "SELECT host FROM hosts WHERE crawl_delay > 0 OR failures > 0 OR paused_until > now()"

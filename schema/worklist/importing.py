@@ -1,45 +1,55 @@
 """What imports need of the work list: they bring their own text, and use no queue."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from ingest.web.urls import host_of, url_key
 from schema.articles import records
 from schema.database import as_json, rows, run
+from schema.worklist import outcomes, states, transitions
 from schema.worklist.outcomes import Outcome
 from schema.worklist.tasks import Task
+from schema.worklist.transitions import STATUS
 
 _GIVEN = "json_to_recordset(:given) AS g (key text, url text, host text, digest text)"
 
 
-def _given(digests: Mapping[str, str]) -> str:
-    return as_json([{"key": url_key(u), "url": u, "host": host_of(u), "digest": d} for u, d in digests.items()])
+class Imported(NamedTuple):
+    """A record of a user's file, as the work list knows it."""
+
+    url: str
+    digest: str
 
 
-def settled(db: Connection, digests: Mapping[str, str]) -> set[str]:
-    """Return the addresses whose record, given by its digest, is imported already, or whose article was removed."""
+def _given(imports: Iterable[Imported]) -> str:
+    return as_json([{"key": url_key(i.url), "host": host_of(i.url), **i._asdict()} for i in imports])
+
+
+def settled(db: Connection, imports: Iterable[Imported]) -> set[str]:
+    """Return the addresses whose record is imported already, or whose article was removed."""
     query = f"""SELECT g.url FROM {_GIVEN} JOIN urls u ON u.key = g.key
         WHERE u.reason = 'removed' OR u.imported = g.digest AND u.state <> 'failed'"""
-    return set(run(db, query, given=_given(digests)).scalars())
+    return set(run(db, query, given=_given(imports)).scalars())
 
 
-def enrol(digests: Mapping[str, str], db: Connection, outcomes: list[Outcome]) -> list[Outcome]:
-    """Give each outcome's task its place on the work list, taking it from any worker that has it."""
+def save(db: Connection, finished: Sequence[tuple[Imported, Outcome]]) -> None:
+    """Give each record its place on the work list, taking it from any worker that has it, and store its outcome."""
     listed = rows(
         db,
         f"""INSERT INTO urls (key, url, host, imported, stage, fresh)
         SELECT key, url, host, digest, 'parse', false FROM {_GIVEN} ORDER BY key
-        ON CONFLICT (key) DO UPDATE SET lease = NULL, imported = excluded.imported RETURNING key, id, article_id""",
-        given=_given({outcome.task.url: digests[outcome.task.url] for outcome in outcomes}),
+        ON CONFLICT (key) DO UPDATE SET imported = excluded.imported RETURNING key, id, article_id, {STATUS}""",
+        given=_given(imported for imported, _ in finished),
     )
+    transitions.move(db, [row for row in listed if row.state == "working"], states.released)
     by_key = {row.key: row for row in listed}
-    places = (by_key[url_key(outcome.task.url)] for outcome in outcomes)
-    return [
-        replace(outcome, task=replace(outcome.task, id=row.id, article_id=row.article_id))
-        for outcome, row in zip(outcomes, places, strict=True)
-    ]
+    placed = []
+    for imported, outcome in finished:
+        row = by_key[url_key(imported.url)]
+        placed.append((Task(row.id, imported.url, "parse", article_id=row.article_id), outcome))
+    outcomes.save(db, placed)
 
 
 def provisional(db: Connection) -> list[int]:

@@ -8,11 +8,13 @@ from sqlalchemy import Connection
 
 from ingest.feeds.entry import Entry
 from ingest.web.urls import host_of, url_key
-from schema.database import as_json, run, value
+from schema.database import as_json, rows, run, value
+from schema.worklist import states, transitions
 
 MAX_REVISIONS = 50
 MAX_ALIASES = 10
 
+_STATUS = ", ".join(f"u.{name}" for name in states.Status._fields)
 _SEEN = """json_to_recordset(:seen) AS s (key text, url text, link text, host text, fresh bool, own_feed bool,
     entry json, entry_time timestamptz, updated timestamptz, labels text[])"""
 
@@ -73,7 +75,7 @@ def enlist(db: Connection, sightings: Sequence[Sighting], feed_id: int | None = 
 
 def _revise(db: Connection, seen: str, feed_id: int | None) -> None:
     """Only the site's own feed, or else the first that listed an address, may say that its story has changed."""
-    run(
+    revised = rows(
         db,
         f"""WITH judged AS (
             SELECT u.id, s.*, takes_over OR newer AS replaces,
@@ -95,16 +97,10 @@ def _revise(db: Connection, seen: str, feed_id: int | None) -> None:
             feed_id = CASE WHEN replaces THEN :feed ELSE feed_id END,
             own_feed = CASE WHEN replaces THEN j.own_feed ELSE u.own_feed END,
             entry = CASE WHEN replaces THEN j.entry ELSE u.entry END,
-            entry_time = CASE WHEN replaces THEN greatest(j.entry_time, u.entry_time) ELSE u.entry_time END,
-            revisions = revisions + refetch::int,
-            attempts = CASE WHEN refetch THEN 0 ELSE attempts END,
-            fresh = u.fresh OR refetch,
-            reason = nullif(reason, 'canonical'),
-            stage = CASE WHEN refetch THEN 'fetch' WHEN relabel AND state = 'stored' THEN 'keyphrases' ELSE stage END,
-            state = CASE WHEN refetch OR relabel AND state = 'stored' THEN 'pending' ELSE state END,
-            lease = CASE WHEN NOT refetch THEN lease END,
-            next_attempt_at = CASE WHEN refetch THEN now() ELSE next_attempt_at END
-        FROM judged j WHERE u.id = j.id""",
+            entry_time = CASE WHEN replaces THEN greatest(j.entry_time, u.entry_time) ELSE u.entry_time END
+        FROM judged j WHERE u.id = j.id RETURNING u.id, refetch, relabel, {_STATUS}""",
         seen=seen,
         feed=feed_id,
     )
+    steps = {row.id: states.listed_again(transitions.status_of(row), row.refetch, row.relabel) for row in revised}
+    transitions.apply(db, steps)

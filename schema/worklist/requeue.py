@@ -6,19 +6,16 @@ from datetime import datetime
 
 from sqlalchemy import Connection, Engine
 
-from schema.database import rows, transact, value
+from ingest.stages import Stage, first_changed
+from schema.database import rows, transact
+from schema.worklist import states, transitions
 from schema.worklist.dispatch import newest_url
-from schema.worklist.tasks import Stage
+from schema.worklist.hosts import forgive
+from schema.worklist.transitions import STATUS
 
 BATCH = 10_000
 
-_AGAIN = "state = 'pending', fresh = false, crashes = 0, lease = NULL, worker = NULL, next_attempt_at = now()"
 _IS_WRITER = "EXISTS (SELECT FROM articles a WHERE a.id = u.article_id AND a.url_id = u.id)"
-_CAN_START: dict[Stage, str] = {
-    "fetch": "u.host <> ''",
-    "parse": f"({_IS_WRITER} OR u.article_id IS NULL AND EXISTS (SELECT FROM pages WHERE url_id = u.id))",
-    "keyphrases": _IS_WRITER,
-}
 
 
 @dataclass(frozen=True)
@@ -33,6 +30,12 @@ class Selection:
     url_ids: list[int] | None = None
     reason: str | None = None
     host: str | None = None
+
+    def first_stale(self, version: str | None) -> Stage | None:
+        """Return where a stale article's redo starts, if only stale ones are asked for."""
+        if self.states or not self.stale_for or not version:
+            return None
+        return first_changed(version, self.stale_for) or "keyphrases"
 
     def sql(self) -> str:
         stale = """EXISTS (SELECT FROM articles a LEFT JOIN corpora c USING (language)
@@ -67,47 +70,46 @@ def requeue(engine: Engine, selection: Selection, stage: Stage | None, dry_run: 
 def _requeue_batch(
     db: Connection, selection: Selection, stage: Stage | None, dry_run: bool, first: int
 ) -> tuple[int, int]:
-    redo = f"(u.state = 'stored' OR u.stage <> 'fetch' OR u.host = '') AND {_IS_WRITER}"
-    natural = (
-        f"CASE WHEN {redo} THEN 'keyphrases' WHEN u.host <> '' THEN 'fetch' WHEN {_CAN_START['parse']} THEN 'parse' END"
-    )
-    start = f"CASE WHEN {_CAN_START[stage]} THEN '{stage}' END" if stage else natural
-    # Work that is already on its way stays as it is, unless it is to start from further back.
-    order = "array_position(ARRAY['fetch', 'parse', 'keyphrases'], {})"
-    changes = f"""(u.state NOT IN ('pending', 'working', 'retrying')
-        OR {order.format("s.stage")} < {order.format("u.stage")}
-        OR u.state = 'retrying' AND s.stage = u.stage)"""
-    marking = f""", marked AS (
-        UPDATE urls u SET {_AGAIN}, stage = s.stage, reason = nullif(reason, 'removed'),
-            attempts = CASE WHEN s.stage = 'fetch' THEN 0 ELSE attempts END
-        FROM selected s WHERE u.id = s.id AND s.stage IS NOT NULL AND {changes} RETURNING u.host, s.stage
-    ), forgiven AS (
-        UPDATE hosts SET backoff_until = '-infinity', failures = 0
-        WHERE failures > 0 AND host IN (SELECT host COLLATE "default" FROM marked WHERE stage = 'fetch')
-    )"""
-    ((selected, marked),) = rows(
+    # Addresses that stand alike are decided together.
+    groups = rows(
         db,
-        f"""WITH selected AS MATERIALIZED (
-            SELECT u.id, {start} AS stage FROM urls u WHERE u.id BETWEEN :first AND :last AND {selection.sql()}
-        ){"" if dry_run else marking} SELECT count(*), count(stage) FROM selected""",
+        f"""SELECT {STATUS}, has_address, has_page, version, array_agg(id) AS ids, array_agg(DISTINCT host) AS hosts
+        FROM (
+            SELECT id, host, {STATUS}, host <> '' AS has_address,
+                article_id IS NULL AND EXISTS (SELECT FROM pages WHERE url_id = u.id) AS has_page,
+                (SELECT extractor_version FROM articles a WHERE a.id = u.article_id AND a.url_id = u.id) AS version
+            FROM urls u WHERE u.id BETWEEN :first AND :last AND {selection.sql()} {"" if dry_run else "FOR UPDATE"}
+        ) selected GROUP BY {STATUS}, has_address, has_page, version""",
         first=first,
         last=first + BATCH - 1,
         **asdict(selection),
     )
+    steps: dict[int, states.Step] = {}
+    hosts: set[str] = set()
+    selected = marked = 0
+    for group in groups:
+        selected += len(group.ids)
+        status = transitions.status_of(group)
+        kept = states.Kept(group.has_address, group.has_page, article=group.version is not None)
+        if start := states.start_of_redo(status, kept, stage or selection.first_stale(group.version)):
+            marked += len(group.ids)
+            if step := states.requeued(status, start):
+                steps |= dict.fromkeys(group.ids, step)
+                hosts.update(group.hosts if start == "fetch" else ())
+    if not dry_run:
+        transitions.apply(db, steps)
+        forgive(db, list(hosts))
     return selected, marked
 
 
 def redo_provisional(db: Connection) -> int:
     """Requeue the articles that were done before their language had statistics, now that it has."""
-    return int(
-        value(
-            db,
-            f"""WITH marked AS (
-                UPDATE urls SET {_AGAIN}, stage = 'keyphrases' WHERE id = ANY (ARRAY(
-                    SELECT u.id FROM corpora c JOIN articles a ON a.language = c.language AND a.provisional
-                    JOIN urls u ON u.id = a.url_id
-                    WHERE c.has_statistics AND u.state = 'stored' FOR UPDATE OF u SKIP LOCKED))
-                RETURNING 1
-            ) SELECT count(*) FROM marked""",
-        )
+    locked = rows(
+        db,
+        f"""SELECT id, {STATUS} FROM urls WHERE state = 'stored' AND id = ANY (ARRAY(
+            SELECT url_id FROM corpora c JOIN articles a ON a.language = c.language AND a.provisional
+            WHERE c.has_statistics)) FOR UPDATE SKIP LOCKED""",
     )
+    steps = {row.id: step for row in locked if (step := states.requeued(transitions.status_of(row), "keyphrases"))}
+    transitions.apply(db, steps)
+    return len(steps)

@@ -1,20 +1,21 @@
-"""A worker's view of the work list: claiming leased addresses, keeping the lease, and recording setbacks."""
+"""A worker's view of the work list: claiming leased addresses, keeping the lease, and handing it back."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 from uuid import UUID
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Row
 
 from ingest.article.model import Article
 from ingest.feeds.entry import Entry
+from ingest.stages import Stage
 from ingest.web.page import Page
 from schema.articles import pages, records
-from schema.database import as_json, rows, run
-
-Stage = Literal["fetch", "parse", "keyphrases"]
+from schema.database import rows, run
+from schema.worklist import states, transitions
+from schema.worklist.transitions import STATUS
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,19 +32,6 @@ class Task:
     """The kept page, at the stage `parse`."""
     article: Article | None = None
     """The stored article, when there is to be no fetching and no page is kept."""
-
-
-@dataclass(frozen=True, slots=True)
-class Setback:
-    """Work that gave no article, and what becomes of it."""
-
-    task: Task
-    state: Literal["retrying", "skipped", "failed"]
-    reason: str
-    detail: str = ""
-    wait: float | None = None
-    page: pages.Packed | None = None
-    tried: bool = True
 
 
 def _entry(fields: dict[str, Any] | None) -> Entry | None:
@@ -100,61 +88,25 @@ def renew(db: Connection, worker: str, ids: list[int], seconds: float) -> None:
     )
 
 
-def release(db: Connection, worker: str) -> None:
-    """Hand back all that a worker holds, at no cost to the addresses."""
-    run(
+def lock_held(db: Connection, tasks: Sequence[Task]) -> dict[int, Row[Any]]:
+    """Lock the tasks' addresses, and return by id those whose lease still holds."""
+    leases = {task.id: task.lease for task in tasks}
+    locked = rows(
         db,
-        "UPDATE urls SET state = 'pending', lease = NULL, worker = NULL WHERE state = 'working' AND worker = :worker",
-        worker=worker,
+        f"""SELECT id, lease, article_id, feed_id, first_seen_at, cardinality(labels) AS labels, {STATUS} FROM urls
+        WHERE id = ANY (:ids) ORDER BY id FOR UPDATE""",
+        ids=list(leases),
     )
+    return {row.id: row for row in locked if row.lease == leases[row.id]}
 
 
-def blame(db: Connection, url_id: int, reason: str, detail: str, most: int) -> None:
-    """Count a worker's death against the page that it was reading; the page fails at the `most`th."""
-    run(
-        db,
-        """UPDATE urls SET crashes = crashes + 1, attempts = attempts + 1, reason = :reason, detail = :detail,
-            lease = NULL, worker = NULL, finished_at = now(),
-            state = CASE WHEN crashes + 1 >= :most THEN 'failed' ELSE 'pending' END,
-            next_attempt_at = CASE WHEN crashes + 1 < :most THEN now() END
-        WHERE id = :id AND state IN ('working', 'pending')""",
-        id=url_id,
-        reason=reason,
-        detail=detail,
-        most=most,
-    )
+def release(db: Connection, worker: str | None) -> None:
+    """Hand back all that a worker holds; with None, all that is leased but that no worker has claimed."""
+    query = f"SELECT id, {STATUS} FROM urls WHERE state = 'working' AND worker IS NOT DISTINCT FROM :worker FOR UPDATE"
+    transitions.move(db, rows(db, query, worker=worker), states.released)
 
 
-def record(db: Connection, setbacks: Sequence[Setback]) -> None:
-    """Record each setback whose lease still holds."""
-    changes = [
-        {
-            "id": s.task.id,
-            "lease": s.task.lease,
-            "state": s.state,
-            "reason": s.reason,
-            "detail": s.detail,
-            "wait": s.wait,
-        }
-        | {"tried": s.tried}
-        for s in setbacks
-    ]
-    recorded = rows(
-        db,
-        """UPDATE urls u SET state = s.state, reason = s.reason, detail = nullif(s.detail, ''), lease = NULL,
-            worker = NULL,
-            attempts = attempts + s.tried::int, next_attempt_at = now() + s.wait * interval '1s',
-            finished_at = now()
-        FROM json_to_recordset(:changes) AS s (id bigint, lease uuid, state text, reason text, detail text, wait float,
-            tried bool)
-        WHERE u.id = s.id AND u.lease IS NOT DISTINCT FROM s.lease RETURNING u.id, u.feed_id""",
-        changes=as_json(changes),
-    )
-    ids = {row.id for row in recorded}
-    # A page that was no article must not replace the page of a stored one.
-    pages.keep(db, {s.task.id: s.page for s in setbacks if s.page and s.task.id in ids and not s.task.article_id})
-    run(
-        db,
-        "UPDATE feeds SET suspect = NOT suspect WHERE id = ANY (CAST(:feeds AS int[])) AND suspect <> barren(id)",
-        feeds=list({row.feed_id for row in recorded}),
-    )
+def blame(db: Connection, url_id: int, reason: str, detail: str) -> None:
+    """Count a worker's death against the page that it was reading."""
+    query = f"SELECT id, {STATUS} FROM urls WHERE id = :id AND state IN ('working', 'pending') FOR UPDATE"
+    transitions.move(db, rows(db, query, id=url_id), lambda status: states.crashed(status, reason, detail))

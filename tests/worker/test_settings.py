@@ -35,6 +35,8 @@ def test_the_file_is_read_as_users_save_it(encoding):
         ("host_delay = nan", "must be a number from 0 to 300"),
         ('allow_network = ["10.0.0.0/8", "intranet"]', "such as 10.0.0.0/8"),
         ("poll_min_seconds = 9000", "must not be more than poll_max_seconds"),
+        ("top = 0", "top in newsrake.toml must be 'third' or a whole number"),
+        ('weights = "9,six,1"', "weights in newsrake.toml must be three numbers"),
         ("workers = ", "line 1"),
     ],
 )

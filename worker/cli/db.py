@@ -30,14 +30,9 @@ def url(owner: bool) -> None:
     Example:
       psql "$(newsrake db url)" -c "select count(*) from articles"
     """
-    from worker.servers.addresses import with_options
+    from worker.operations.database import open_address
 
-    options = "-csearch_path=newsrake" + ("" if owner else " -cdefault_transaction_read_only=on")
-    with servers(load()) as found:
-        # While a service runs, the server is its to stop.
-        if found.embedded and not found.valkey.process():
-            found.keep_running(True)
-        click.echo(with_options(found.database_url if owner else found.reader_url, options))
+    click.echo(open_address(load(), owner))
 
 
 @command.command()
@@ -48,18 +43,10 @@ def stop() -> None:
     Example:
       newsrake db stop
     """
-    from worker.servers.shared import Servers
+    from worker.operations.database import stop_embedded
 
-    found = Servers(load(), needs_redis=False)
-    if found.places.home.exists():
-        found.embedded.clear()
-        found.keep_running(False)
-        found.enter()
-        found.leave()
-    remark(
-        "the embedded server "
-        + ("is in use, and stops with its last user" if found.postgres.process() else "is stopped")
-    )
+    stopped = stop_embedded(load())
+    remark(f"the embedded server {'is stopped' if stopped else 'is in use, and stops with its last user'}")
 
 
 @command.command()

@@ -1,17 +1,12 @@
 """`newsrake explain`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from ingest.errors import NewsrakeError
 from worker.cli.options import keyphrase_flags, settings_from
 from worker.cli.output import cell, json_option, print_json, print_rows, remark
-from worker.servers.connect import database
 from worker.settings import Settings
-
-if TYPE_CHECKING:
-    from sqlalchemy import Connection
 
 EFFECTS_SHOWN = 4
 STATES = {
@@ -37,11 +32,10 @@ def command(what: str, as_json: bool, **flags: object) -> None:
       newsrake explain 42
     """
     settings = settings_from(flags)
-    with database(settings) as engine, engine.connect() as db:
-        if what.isdecimal():
-            _explain_article(db, int(what), settings, as_json)
-        else:
-            _explain_url(db, what, as_json)
+    if what.isdecimal():
+        _explain_article(settings, int(what), as_json)
+    else:
+        _explain_url(settings, what, as_json)
 
 
 def _print_facts(facts: dict[str, Any]) -> None:
@@ -50,16 +44,14 @@ def _print_facts(facts: dict[str, Any]) -> None:
             click.echo(f"{name.replace('_', ' ') + ':':<19}{'yes' if fact is True else cell(fact)}")
 
 
-def _explain_url(db: "Connection", url: str, as_json: bool) -> None:
-    from ingest.web.urls import source_of
-    from schema.reports import history
+def _explain_url(settings: Settings, url: str, as_json: bool) -> None:
+    from worker.operations.explain import UnlistedError, explain_address
 
-    if (url_id := history.url_id(db, url)) is None:
-        if feeds := history.feeds_of_site(db, source_of(url if ":" in url else f"https://{url}")):
-            print_rows(feeds, as_json)
-        where = "the site's feeds are above" if feeds else "no feed is on that site"
-        raise NewsrakeError(f"no feed or import has listed {url}; {where}")
-    story = history.of_url(db, url_id)
+    try:
+        story = explain_address(settings, url)
+    except UnlistedError as error:
+        print_rows(error.feeds, as_json)
+        raise
     if as_json:
         print_json([story])
     else:
@@ -67,23 +59,12 @@ def _explain_url(db: "Connection", url: str, as_json: bool) -> None:
         click.echo("\n" + STATES[story["state"]].format(**story))
 
 
-def _explain_article(db: "Connection", article_id: int, settings: Settings, as_json: bool) -> None:
-    from ingest.keyphrases.extractor import Extractor
-    from schema.articles import records
-    from schema.reports import history
-    from worker.corpora import load_knowledge
+def _explain_article(settings: Settings, article_id: int, as_json: bool) -> None:
+    from worker.operations.explain import explain_article
 
-    if (stored := history.of_article(db, article_id)) is None:
-        raise NewsrakeError(f"there is no article {article_id}")
-    article, extractor = records.load(db, [article_id])[article_id], Extractor(settings.keyphrases)
-    explained: list[dict[str, Any]] = extractor.explain(
-        article, load_knowledge(db, article.language, stored["stoplist_version"]).corpus
-    )
-    phrases = stored.pop("phrases")
-    if not stored["extractor_version"].startswith(f"{extractor.version}/"):
-        remark(f"note: this explains {extractor.version}; give the service's keyphrase options to match what is stored")
-    elif phrases != [row["phrase"] for row in explained]:
-        remark("note: its stoplist version's statistics are no longer kept, so this differs from what is stored")
+    stored, explained, caveat = explain_article(settings, article_id)
+    if caveat:
+        remark(f"note: {caveat}")
     if as_json:
         return print_json({"rank": rank, **row} for rank, row in enumerate(explained, 1))
     _print_facts(stored)

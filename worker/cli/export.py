@@ -1,22 +1,13 @@
 """`newsrake export`."""
 
-from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from ingest.errors import NewsrakeError, UsageError
-from worker.cli.output import progress, remark
-from worker.cli.requeue import moment_of
-from worker.servers.connect import database
-from worker.terminal import printable
-
-if TYPE_CHECKING:
-    from sqlalchemy import Connection
-
-    from schema.reports.export import Batch, Snapshot
+from ingest.errors import UsageError
+from worker.cli.moments import moment_of
+from worker.cli.output import remark
+from worker.settings import load
 
 
 @click.command("export")
@@ -44,19 +35,16 @@ def command(
     Example:
       newsrake export news.parquet --since 30d --language en --no-copies
     """
-    from schema.database import transact
-    from schema.reports.export import Selection, snapshot
-    from worker.files.export_formats import replacing, writer_for
+    from schema.reports.export import Selection
+    from worker.files.exporting import export
 
-    write, codes = writer_for(file), [_language(tag) for tag in languages]
+    codes = [_language(tag) for tag in languages]
     start = None if since is None else moment_of(since)
     end = None if until is None else moment_of(until, "--until")
     if start and end and start >= end:
         raise UsageError(f"--since {since} is not before --until {until}")
-    with replacing(file) as output, database(use="reader") as engine:
-        selection = Selection(start, end, [transact(engine, _feed, name) for name in feeds], codes, no_copies)
-        with snapshot(engine, selection, with_text=not no_text) as taken:
-            write(output, replace(taken, batches=_with_progress(taken)))
+    selection = Selection(start, end, languages=codes, originals=no_copies)
+    taken = export(load(), file, selection, feeds, with_text=not no_text)
     remark(f"wrote {taken.count} article{'s' * (taken.count != 1)} to {file}, up to change {taken.cursor}")
 
 
@@ -66,19 +54,3 @@ def _language(tag: str) -> str:
     if code := "und" if tag.lower() == "und" else normalise_language(tag):
         return code
     raise UsageError(f"--language must be a code such as en, not {tag!r}")
-
-
-def _feed(db: "Connection", name: str) -> int:
-    from ingest.web.urls import clean_url, host_of
-    from schema.reports.export import feed_id
-
-    if found := feed_id(db, printable(clean_url(name) if host_of(name) else name)):
-        return found
-    raise NewsrakeError(f"there is no feed {name}; `newsrake feeds list` shows them")
-
-
-def _with_progress(taken: "Snapshot") -> Iterator["Batch"]:
-    with progress("articles", taken.count) as bar:
-        for batch in taken.batches:
-            yield batch
-            bar.update(len(batch))

@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from worker.cli.options import keyphrase_flags, settings_from
-from worker.cli.output import progress, remark
+from worker.cli.output import remark
+from worker.terminal import progress
 
 
 @click.command("extract")

@@ -1,14 +1,13 @@
 """`newsrake import`."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from worker.cli.options import keyphrase_flags, network_flags, setting_flags, settings_from
-from worker.cli.output import json_option, print_json, progress, remark
-from worker.servers.connect import servers
+from worker.cli.output import json_option, print_json, remark
+from worker.terminal import progress
 
 
 @click.command("import")
@@ -26,11 +25,9 @@ def command(files: tuple[Path, ...], as_json: bool, **flags: object) -> None:
     Example:
       newsrake import corpus.jsonl crawl.warc.gz saved-pages/
     """
-    from ingest.sources.read import read_sources
     from worker import logs
-    from worker.cli.run import run_once
     from worker.files.import_batch import Fate
-    from worker.files.importing import Backfill
+    from worker.files.importing import import_files
 
     def report(fate: Fate) -> None:
         bar.update()
@@ -40,14 +37,8 @@ def command(files: tuple[Path, ...], as_json: bool, **flags: object) -> None:
 
     settings = settings_from(flags)
     logs.configure("warning")
-    with servers(settings) as found:
-        with progress("records") as bar:
-            totals = Backfill(settings, found.database_url).run(read_sources(files, detect=False), report)
-        summary = {kind: totals[kind] for kind in ("stored", "known", "skipped", "failed")} | {"waiting": 0}
-        if totals["listed"] or totals["relisted"]:
-            with servers(settings, needs_redis=True) as both:
-                fetched = run_once(replace(settings, log_level="warning", listen=None), both, polling=False)
-            summary = {kind: count + fetched.get(kind, totals["relisted"]) for kind, count in summary.items()}
+    with progress("records") as bar:
+        summary = import_files(settings, files, report)
     if as_json:
         print_json([summary])
     else:

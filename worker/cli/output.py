@@ -2,35 +2,16 @@
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING, Any
+from datetime import UTC, datetime
+from typing import Any
 
 import click
 
+from worker.files.json_lines import json_line
 from worker.terminal import one_line, printable
-
-if TYPE_CHECKING:
-    from tqdm import tqdm
+from worker.terminal import progress as progress
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
-
-
-def _plain(value: object) -> object:
-    from decimal import Decimal
-
-    if isinstance(value, Decimal):
-        return int(value) if value.is_finite() and value == int(value) and abs(value) < 2**63 else float(value)
-    if isinstance(value, timedelta):
-        return value.total_seconds()
-    if isinstance(value, Mapping):
-        return dict(value)
-    return value.hex() if isinstance(value, bytes) else str(value)
-
-
-def json_line(row: object) -> bytes:
-    import orjson
-
-    return orjson.dumps(row, _plain, orjson.OPT_UTC_Z | orjson.OPT_APPEND_NEWLINE)
 
 
 def print_json(rows: Iterable[object]) -> None:
@@ -64,11 +45,3 @@ def print_rows(rows: Sequence[Mapping[Any, object]], as_json: bool, indent: str 
 
 def remark(message: str) -> None:
     click.echo(printable(message), err=True)
-
-
-def progress(unit: str, total: int | None = None) -> "tqdm[Any]":
-    """Return a progress bar that shows only on a terminal, and only once the work has taken a second."""
-    from tqdm import tqdm
-
-    tqdm.monitor_interval = 0  # Its monitor is a thread, and the caller may fork.
-    return tqdm(total=total, unit=f" {unit}", disable=None, delay=1, leave=False)

@@ -1,27 +1,13 @@
 """`newsrake requeue`."""
 
-import re
-from datetime import UTC, datetime, timedelta
-from typing import Literal
-
 import click
 
-from ingest.errors import NewsrakeError, UsageError
+from ingest.errors import UsageError
+from ingest.stages import STAGES, Stage
+from worker.cli.moments import moment_of
 from worker.cli.options import keyphrase_flags, settings_from
-from worker.cli.output import json_option, print_json, progress, remark
-from worker.servers.connect import database
-
-UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
-
-
-def moment_of(text: str, flag: str = "--since") -> datetime:
-    from ingest.dates import parse_time
-
-    if span := re.fullmatch(r"(\d{1,4}(?:\.\d+)?) ?(m|min|minutes?|h|hours?|d|days?|w|weeks?)", text.strip().lower()):
-        return datetime.now(UTC) - timedelta(**{UNITS[span[2][0]]: float(span[1])})
-    if moment := parse_time(text):
-        return moment
-    raise UsageError(f"{flag} must be a time such as 2026-03-01T08:00Z, or an age such as 36h or 7d, not {text!r}")
+from worker.cli.output import json_option, print_json, remark
+from worker.terminal import progress
 
 
 @click.command("requeue")
@@ -38,7 +24,7 @@ def moment_of(text: str, flag: str = "--since") -> datetime:
 @click.option(
     "--from",
     "stage",
-    type=click.Choice(["fetch", "parse", "keyphrases"], case_sensitive=False),
+    type=click.Choice(STAGES, case_sensitive=False),
     help="Where to start; only fetch uses the network.  [default: keyphrases if it is stored, else fetch]",
 )
 @click.option("--dry-run", is_flag=True, help="Only say how much.")
@@ -55,7 +41,7 @@ def command(
     urls: tuple[str, ...],
     host: str | None,
     reason: str | None,
-    stage: Literal["fetch", "parse", "keyphrases"] | None,
+    stage: Stage | None,
     dry_run: bool,
     as_json: bool,
     **flags: object,
@@ -74,40 +60,17 @@ def command(
     if not any([states, stale, everything, feed, since, urls, host, reason]):
         raise UsageError("say what to requeue, such as --failed, --stale, --feed, --since, --url or --all")
 
-    from ingest.keyphrases.extractor import Extractor
-    from schema import processes
-    from schema.database import transact
-    from schema.feeds import subscriptions
-    from schema.reports import history
-    from schema.worklist.requeue import Selection, requeue
-    from worker.pipeline import extractor_version
+    from worker.operations.requeue import Request, requeue_work
 
-    settings, moment = settings_from(flags), moment_of(since) if since else None
-    with database(settings, "service") as engine:
-        with engine.connect() as db:
-            version = processes.running_extractor_version(db) if stale else None
-            if unknown := [url for url in urls if history.url_id(db, url) is None]:
-                raise NewsrakeError(
-                    f"{unknown[0]} is not on the work list; `newsrake import` takes a list of addresses"
-                )
-            url_ids = [found for url in urls if (found := history.url_id(db, url, writer=True))]
-            feed_id = subscriptions.find(db, feed) if feed else None
-        if stale and not version:
-            version = extractor_version(Extractor(settings.keyphrases))
-        selection = Selection(states, version, feed_id, moment, url_ids, reason, host and host.lower())
-        stage = stage or ("keyphrases" if stale and not states else None)
-        selected = marked = 0
-        with progress("addresses") as bar:
-            for more_selected, more_marked in requeue(engine, selection, stage, dry_run):
-                selected, marked = selected + more_selected, marked + more_marked
-                bar.update(more_selected)
-        idle = marked and not dry_run and not transact(engine, processes.count_workers)
+    request = Request(states, stale, feed, moment_of(since) if since else None, urls, host, reason, stage)
+    with progress("addresses") as bar:
+        marked, left_out, workers = requeue_work(settings_from(flags), request, dry_run, bar.update)
     if as_json:
-        print_json([{"requeued": marked, "left_out": selected - marked, "dry_run": dry_run}])
+        print_json([{"requeued": marked, "left_out": left_out, "dry_run": dry_run}])
     else:
         click.echo(f"{'would requeue' if dry_run else 'requeued'} {marked} address{'es' * (marked != 1)}")
-    if selected > marked:
+    if left_out:
         lacking = "address to fetch" if stage == "fetch" else "kept page or article to start from"
-        remark(f"left out {selected - marked} with no {lacking}")
-    if idle:
+        remark(f"left out {left_out} with no {lacking}")
+    if marked and not dry_run and not workers:
         remark("the service is not running; `newsrake run --once` does the work")

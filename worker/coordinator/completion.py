@@ -9,11 +9,11 @@ from sqlalchemy import Engine
 from schema.database import transact
 from schema.feeds import polling
 from schema.worklist import dispatch, requeue
-from worker.cli.output import progress
 from worker.coordinator import folding
+from worker.terminal import progress
 
 
-class Once:
+class Completion:
     TICK = 0.1
 
     def __init__(self, began: datetime, polling: bool) -> None:

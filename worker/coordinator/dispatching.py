@@ -1,7 +1,9 @@
 """Leasing due work and sending it to RQ. The queues are kept short, so that PostgreSQL decides what comes next."""
 
 import time
-from uuid import UUID, uuid4
+from collections.abc import Callable
+from functools import partial
+from uuid import uuid4
 
 from rq import Queue
 from sqlalchemy import Connection, Engine
@@ -9,61 +11,78 @@ from sqlalchemy import Connection, Engine
 from schema import processes
 from schema.database import transact
 from schema.worklist import dispatch
+from schema.worklist.transitions import Lease
 from worker.fetching.queues import BATCH, Queues
 from worker.settings import Settings
 
 BUSY_TICK, IDLE_TICK = 0.06, 1.0
+COUNT_WORKERS_SECONDS = 2.0
+LEAST_JOBS_QUEUED = 2
+# When hosts or workers are the limit, ask less and less often, and never spend long on asking.
+WAIT_PER_IDLE_SECOND = 0.25
+WAIT_PER_WASTED_SECOND = 5
 
 
 class Dispatcher:
     def __init__(self, settings: Settings, engine: Engine, queues: Queues) -> None:
         self._settings, self._engine, self._queues = settings, engine, queues
         self._last_host = {True: "", False: ""}
+        """Where the round of the hosts stands, for fresh work and for the rest."""
         self._swept_at = self._sent_at = self._counted_at = float("-inf")
-        self._pending, self._depth = False, 1
+        self._pending = False
+        self._jobs_wanted = LEAST_JOBS_QUEUED
 
     def step(self, news: bool) -> float:
         """Fill the queues, and return how long to wait before the next step. `news` says that work was just added."""
         now = time.monotonic()
-        fresh, backlog = self._queues.lengths()
+        fresh_jobs, backlog_jobs = self._queues.lengths()
         if news or now - self._swept_at >= IDLE_TICK:
             self._swept_at = now
-            self._pending = transact(self._engine, dispatch.sweep, self._settings.lease_seconds, not fresh + backlog)
+            queues_empty = not fresh_jobs and not backlog_jobs
+            self._pending = transact(self._engine, dispatch.sweep, self._settings.lease_seconds, queues_empty)
         if not self._pending:
             return IDLE_TICK
-        if now - self._counted_at >= 2 * IDLE_TICK:
-            self._counted_at, self._depth = now, max(2, transact(self._engine, processes.count_workers))
-        sent = self._send_fetches(self._queues.fresh, True, self._depth - fresh)
-        # Fetches are bounded by their hosts' pace, so they leave room for the redos.
-        old = self._send_fetches(self._queues.backlog, False, self._depth - backlog)
-        sent += old + self._send_redos(self._depth - backlog - old // BATCH)
+        if now - self._counted_at >= COUNT_WORKERS_SECONDS:
+            self._counted_at = now
+            self._jobs_wanted = max(LEAST_JOBS_QUEUED, transact(self._engine, processes.count_workers))
+        sent = self._fill(self._jobs_wanted - fresh_jobs, self._jobs_wanted - backlog_jobs)
         if sent or news:
             self._sent_at = now
-        # When hosts or workers are the limit, ask less and less often, and never spend long on asking.
-        return min(max(BUSY_TICK, (now - self._sent_at) / 4, 0 if sent else 5 * (time.monotonic() - now)), IDLE_TICK)
+        wasted = 0 if sent else time.monotonic() - now
+        wait = max(BUSY_TICK, WAIT_PER_IDLE_SECOND * (now - self._sent_at), WAIT_PER_WASTED_SECOND * wasted)
+        return min(wait, IDLE_TICK)
 
-    def _send_fetches(self, queue: Queue, fresh: bool, jobs: int) -> int:
+    def _fill(self, fresh_jobs: int, backlog_jobs: int) -> int:
+        fresh = self._send(self._queues.fresh, fresh_jobs, partial(self._lease_fetches, fresh=True))
+        old = self._send(self._queues.backlog, backlog_jobs, partial(self._lease_fetches, fresh=False))
+        # Fetches are bounded by their hosts' pace, so they leave room for the redos.
+        redos = self._send(self._queues.backlog, backlog_jobs - old // BATCH, dispatch.lease_redos)
+        return fresh + old + redos
+
+    def _send(self, queue: Queue, jobs: int, take: Callable[[Connection, Lease, int], list[int]]) -> int:
         if jobs <= 0:
             return 0
-        ids = transact(self._engine, self._lease_fetches, lease := uuid4(), fresh, jobs * BATCH)
-        self._queues.send(queue, lease, ids)
+        lease = Lease(uuid4(), self._settings.lease_seconds)
+        ids = transact(self._engine, take, lease, jobs * BATCH)
+        self._queues.send(queue, lease.id, ids)
         return len(ids)
 
-    def _lease_fetches(self, db: Connection, lease: UUID, fresh: bool, count: int) -> list[int]:
+    def _lease_fetches(self, db: Connection, lease: Lease, count: int, fresh: bool) -> list[int]:
         """Take one address of each host in turn, which also lets connections be reused; more only if hosts are few."""
-        seconds, delay, ids = self._settings.lease_seconds, self._settings.host_delay, list[int]()
-        for after, share in [*dict.fromkeys([(self._last_host[fresh], 1), ("", 1)]), ("", dispatch.UNPACED)]:
-            if (wanted := count - len(ids)) and (share == 1 or ids):
+        ids: list[int] = []
+
+        def take(after: str, share: int) -> None:
+            if wanted := count - len(ids):
+                delay = self._settings.host_delay
                 more = dispatch.lease_fetches(
-                    db, lease, seconds, fresh=fresh, after=after, count=wanted, share=share, delay=delay
+                    db, lease, fresh=fresh, after=after, count=wanted, share=share, delay=delay
                 )
                 self._last_host[fresh] = max(host for _, host in more) if len(more) == wanted else ""
-                ids += [url_id for url_id, _ in more]
-        return ids
+                ids.extend(url_id for url_id, _ in more)
 
-    def _send_redos(self, jobs: int) -> int:
-        if jobs <= 0:
-            return 0
-        ids = transact(self._engine, dispatch.lease_redos, lease := uuid4(), self._settings.lease_seconds, jobs * BATCH)
-        self._queues.send(self._queues.backlog, lease, ids)
-        return len(ids)
+        if resumed_after := self._last_host[fresh]:
+            take(resumed_after, share=1)
+        take("", share=1)
+        if ids:
+            take("", share=dispatch.UNPACED)
+        return ids

@@ -13,12 +13,12 @@ from sqlalchemy import Connection, Engine
 
 from ingest.errors import NewsrakeError
 from schema import processes
-from schema.articles import retention
 from schema.database import explain_error, transact
-from schema.worklist import requeue
+from schema.worklist import requeue, tasks
 from worker.coordinator import folding
-from worker.coordinator.completion import Once
+from worker.coordinator.completion import Completion
 from worker.coordinator.dispatching import IDLE_TICK, Dispatcher
+from worker.coordinator.expiring import expire
 from worker.coordinator.polling.loop import Poller
 from worker.fetching import queues
 from worker.settings import Settings
@@ -31,8 +31,8 @@ FOLD_TICK, EXPIRY_TICK = 1.0, 60.0
 
 
 class Coordinator:
-    def __init__(self, place: Place, settings: Settings, once: Once | None, polling: bool) -> None:
-        self._place, self._settings, self._once, self._polling = place, settings, once, polling
+    def __init__(self, place: Place, settings: Settings, completion: Completion | None, polling: bool) -> None:
+        self._place, self._settings, self._completion, self._polling = place, settings, completion, polling
         self._wake = threading.Event()
         self._dispatcher: Dispatcher | None = None
         self._leads = self._stopping = False
@@ -48,15 +48,17 @@ class Coordinator:
                 self._wake.clear()
                 self._keep_place(engine, lock_holder)
                 wait = self._dispatch(engine, news) if self._leads else IDLE_TICK
-                if self._once:
-                    if self._once.is_done(engine, self._wake.set):
-                        _expire(engine, self._settings)
+                if self._completion:
+                    if self._completion.is_done(engine, self._wake.set):
+                        expire(engine, self._settings)
                         folding.fold_all(engine)
                         break
-                    wait = min(wait, Once.TICK)
+                    wait = min(wait, Completion.TICK)
                 self._wake.wait(wait)
-            if self._once:
-                self._once.close()
+            if self._completion:
+                self._completion.close()
+            if self._leads:
+                tasks.release(lock_holder, worker=None)
             processes.sign_off(lock_holder, self._place.name)
             lock_holder.commit()
             os._exit(0 if self._stopping else FINISHED)  # The duties' threads can be cut off at any point.
@@ -107,14 +109,8 @@ class Coordinator:
 
     def _keep_expiring(self, engine: Engine) -> None:
         while True:
-            _expire(engine, self._settings)
+            expire(engine, self._settings)
             time.sleep(EXPIRY_TICK)
-
-
-def _expire(engine: Engine, settings: Settings) -> None:
-    transact(engine, retention.tidy)
-    while transact(engine, retention.expire, settings.keep_html_days, settings.keep_articles_days):
-        pass
 
 
 def _in_background(duty: Callable[[], object]) -> None:

@@ -18,12 +18,12 @@ RESTRICTIONS_SECONDS = 0.25
 DNS_THREADS = 64
 
 
-class Gate:
+class HostTurns:
     """With no delay, requests pass freely, except to the few hosts that have asked for one or are in trouble."""
 
     def __init__(self, db: AsyncDatabase, delay: float, backs_off: bool) -> None:
         self._db, self._delay, self._backs_off = db, delay, backs_off
-        self._lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._restricted: set[str] = set()
         self._refreshing, self._refreshed = asyncio.Lock(), 0.0
 
@@ -34,8 +34,8 @@ class Gate:
                     self._restricted, self._refreshed = await self._db(hosts.restricted), time.monotonic()
             if host not in self._restricted:
                 return
-        line = self._lines.setdefault(host, asyncio.Lock())
-        async with line:
+        queue = self._queues.setdefault(host, asyncio.Lock())
+        async with queue:
             while wait := await self._db(hosts.take_turn, host, self._delay, self._backs_off):
                 if wait.pause > SHORT_PAUSE:
                     raise HostPausedError(host, wait.pause)
@@ -60,7 +60,7 @@ class Gate:
 def web_client(db: AsyncDatabase, settings: Settings, *, backs_off: bool) -> Client:
     """Make a client on the running loop. Feeds back off one by one, so theirs has no part in a host's back-off."""
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(DNS_THREADS))
-    return Client(limits_of(settings), Gate(db, settings.host_delay, backs_off))
+    return Client(limits_of(settings), HostTurns(db, settings.host_delay, backs_off))
 
 
 def limits_of(settings: Settings) -> Limits:

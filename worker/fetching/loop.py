@@ -1,6 +1,6 @@
-"""A worker's production line: downloads run side by side, and each page is processed and stored as it arrives.
+"""A worker's loop: downloads run side by side, and each page is processed and stored as it arrives.
 
-The line outlasts any one job, so a slow download holds up neither its batch nor the next.
+The loop outlasts any one job, so a slow download holds up neither its batch nor the next.
 """
 
 import asyncio
@@ -13,76 +13,86 @@ from uuid import UUID
 
 from sqlalchemy import Connection, Engine
 
-from ingest.article.model import Article
 from ingest.errors import RejectedError
 from schema import processes
 from schema.database import is_outage
-from schema.worklist import tasks
-from schema.worklist.outcomes import Outcome, commit
-from schema.worklist.tasks import Setback, Task
+from schema.worklist import outcomes, tasks
+from schema.worklist.outcomes import Outcome, Setback
+from schema.worklist.tasks import Task
 from worker.async_database import AsyncDatabase
+from worker.fetching import processing
 from worker.fetching.host_turns import web_client
+from worker.fetching.processing import Material, Read
 from worker.fetching.queues import BATCH
-from worker.pipeline import Material, Pipeline
+from worker.pipeline import Pipeline
 from worker.settings import Settings
-from worker.supervision.watchdog import BlackBox
+from worker.supervision.watchdog import CrashRecord
 
 log = logging.getLogger(__name__)
 
 MOST_IN_HAND = 256
-# Take another job when fewer pages than this are waiting or about to arrive. Older downloads are not "about to".
-LOW_WATER, SOON = 32, 0.4
-SAVE_WITHIN, SAVE_WHEN_IDLE = 0.5, 0.05
-IN_A_ROW, BREATH = 12, 0.02
+MOST_UNSAVED = 2 * BATCH
+MOST_IN_TRANSACTION = BATCH + BATCH // 2
+# Take another job when fewer pages than this are waiting or about to arrive: those asked for in the last moment.
+FEW_PAGES = 32
+ARRIVING_SECONDS = 0.4
+# Finished work waits for company: always a moment, and longer while more is being processed.
+SAVE_WHEN_IDLE_SECONDS = 0.05
+SAVE_WITHIN_SECONDS = 0.5
+SPLIT_IN_A_ROW = 12
+YIELD_EVERY_SECONDS = 0.02
+RENEWALS_A_LEASE = 4
 
 
-class Line:
-    def __init__(self, name: str, settings: Settings, engine: Engine, pipeline: Pipeline, box: BlackBox) -> None:
-        self._name, self._settings, self._engine, self._pipeline, self._box = name, settings, engine, pipeline, box
+class WorkerLoop:
+    def __init__(self, name: str, settings: Settings, engine: Engine, pipeline: Pipeline, record: CrashRecord) -> None:
+        self._name = name
+        self._settings = settings
+        self._engine = engine
+        self._pipeline = pipeline
+        self._record = record
         self._db = AsyncDatabase(engine)
         self._in_hand: dict[int, Task] = {}
         self._downloads: dict[asyncio.Task[None], float] = {}
+        """With the time at which each began."""
         self._arrived: deque[tuple[Task, Material]] = deque()
-        self._finished: list[Outcome] = []
-        self._stirred = asyncio.Event()
-        self._closing = self._in_process = False
-        self._breathed_at = 0.0
+        self._finished: list[tuple[Task, Outcome]] = []
+        self._changed = asyncio.Event()
+        self._closing = False
+        self._processing = False
+        self._yielded_at = 0.0
 
     async def run(self, ready: Callable[[], object]) -> None:
         """Work until closed. An outage of the database ends it, and the supervisor starts a new worker."""
         self._client = web_client(self._db, self._settings, backs_off=True)
         await self._db(self._report)
         async with self._client, asyncio.TaskGroup() as self._group:
-            chores = [self._group.create_task(chore()) for chore in (self._process, self._save, self._keep_leases)]
+            duties = [self._group.create_task(duty()) for duty in (self._process, self._save, self._keep_leases)]
             ready()
             await self._until(lambda: self._closing)
             for download in self._downloads:
                 download.cancel()
-            await self._until(lambda: not (self._arrived or self._in_process or self._finished))
-            for chore in chores:
-                chore.cancel()
+            await self._until(lambda: self._is_idle() and not self._finished)
+            for duty in duties:
+                duty.cancel()
         await self._db(tasks.release, self._name)
         await self._db(processes.sign_off, self._name)
 
     def close(self) -> None:
         """Store the pages that have arrived, and hand the rest back."""
         self._closing = True
-        self._stir()
+        self._notify()
 
     async def admit(self, lease: UUID, ids: list[int]) -> None:
         """Start on a batch, and return when there is room for another."""
-        for task in [] if self._closing else await self._db(self._claim, lease, ids):
+        if self._closing:
+            return
+        for task in await self._db(self._claim, lease, ids):
             if self._closing:
                 return
-            self._in_hand[task.id] = task
-            if task.stage == "fetch":
-                download = self._group.create_task(self._download(task))
-                self._downloads[download] = time.monotonic()
-                download.add_done_callback(self._downloads.pop)
-            else:
-                self._arrive(task, task.page or task.article or RejectedError("nothing_kept", "requeue it from fetch"))
+            self._start(task)
         while not self._has_room():
-            await self._until(self._has_room, SOON / 4)
+            await self._until(self._has_room, ARRIVING_SECONDS / 4)
 
     async def wind_down(self, seconds: float) -> None:
         """Close, once the downloads under way have had some time to finish."""
@@ -93,77 +103,95 @@ class Line:
         self._pipeline.corpora.refresh(db)
         return tasks.claim(db, lease, ids, self._name, self._settings.lease_seconds)
 
-    def _has_room(self) -> bool:
-        if self._closing or len(self._arrived) >= LOW_WATER or len(self._finished) > 2 * BATCH:
-            return self._closing
-        recently = time.monotonic() - SOON
-        coming = sum(started > recently for started in self._downloads.values())
-        return len(self._arrived) + coming < LOW_WATER and len(self._in_hand) <= MOST_IN_HAND - BATCH
+    def _start(self, task: Task) -> None:
+        self._in_hand[task.id] = task
+        if task.stage == "fetch":
+            download = self._group.create_task(self._download(task))
+            self._downloads[download] = time.monotonic()
+            download.add_done_callback(self._downloads.pop)
+        else:
+            self._arrive(task, processing.kept_material(task))
 
-    def _stir(self) -> None:
-        self._stirred.set()
-        self._stirred.clear()
+    def _has_room(self) -> bool:
+        if self._closing:
+            return True
+        if len(self._finished) > MOST_UNSAVED or len(self._in_hand) + BATCH > MOST_IN_HAND:
+            return False
+        lately = time.monotonic() - ARRIVING_SECONDS
+        arriving = sum(began > lately for began in self._downloads.values())
+        return len(self._arrived) + arriving < FEW_PAGES
+
+    def _is_idle(self) -> bool:
+        return not self._arrived and not self._processing
+
+    def _notify(self) -> None:
+        self._changed.set()
+        self._changed.clear()
 
     async def _until(self, condition: Callable[[], object], seconds: float | None = None) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 while not condition():
-                    await self._stirred.wait()
+                    await self._changed.wait()
 
     def _arrive(self, task: Task, material: Material) -> None:
         self._arrived.append((task, material))
-        self._stir()
+        self._notify()
 
     async def _download(self, task: Task) -> None:
         try:
             self._arrive(task, await self._client.fetch(task.url))
+        except RejectedError as error:
+            self._arrive(task, error.with_traceback(None))  # Its frames hold the response.
         except Exception as error:
             if is_outage(error):
                 raise
-            self._arrive(task, error.with_traceback(None) if isinstance(error, RejectedError) else error)
+            self._arrive(task, error)
 
     async def _process(self) -> None:
         while True:
             await self._until(lambda: self._arrived)
-            self._in_process = True
-            for task, material, read in await self._read_some():
-                with self._box.watch(task.id, self._settings.parse_seconds):
-                    self._finished.append(self._pipeline.process(task, material, read))
-                await self._breathe()
-            self._in_process = False
-            self._stir()
+            self._processing = True
+            for read in await self._read_some():
+                with self._record.watch(read.task.id, self._settings.parse_seconds):
+                    self._finished.append((read.task, processing.finish(self._pipeline, read)))
+                await self._yield_now_and_then()
+            self._processing = False
+            self._notify()
 
-    async def _read_some(self) -> list[tuple[Task, Material, Article | Exception]]:
+    async def _read_some(self) -> list[Read]:
         """Pages are split several in a row, and then analysed, since each stage runs faster with warm CPU caches."""
         some = []
-        for task, material in [self._arrived.popleft() for _ in range(min(len(self._arrived), IN_A_ROW))]:
-            with self._box.watch(task.id, self._settings.parse_seconds):
-                some.append((task, material, self._pipeline.read(task, material)))
-            await self._breathe()
+        for _ in range(min(len(self._arrived), SPLIT_IN_A_ROW)):
+            task, material = self._arrived.popleft()
+            with self._record.watch(task.id, self._settings.parse_seconds):
+                some.append(processing.read(task, material))
+            await self._yield_now_and_then()
         return some
 
-    async def _breathe(self) -> None:
-        """Let the downloads and the saving move on, now and then."""
-        if time.monotonic() - self._breathed_at > BREATH:
+    async def _yield_now_and_then(self) -> None:
+        """Let the downloads and the saving move on."""
+        if time.monotonic() - self._yielded_at > YIELD_EVERY_SECONDS:
             await asyncio.sleep(0)
-            self._breathed_at = time.monotonic()
+            self._yielded_at = time.monotonic()
 
     async def _save(self) -> None:
         while True:
             await self._until(lambda: self._finished)
-            await asyncio.sleep(SAVE_WHEN_IDLE)
-            await self._until(
-                lambda: len(self._finished) >= BATCH or not (self._arrived or self._in_process), SAVE_WITHIN
-            )
-            taken = self._finished[: BATCH + BATCH // 2]
-            # An address that was leased anew meanwhile has a newer task on this line.
-            outcomes = [outcome for outcome in taken if self._in_hand.get(outcome.task.id) is outcome.task]
-            for outcome in await self._db.call(commit, self._engine, outcomes):
-                if self._in_hand.get(outcome.task.id) is outcome.task:
-                    del self._in_hand[outcome.task.id]
-                _log(outcome)
+            await asyncio.sleep(SAVE_WHEN_IDLE_SECONDS)
+            await self._until(lambda: len(self._finished) >= BATCH or self._is_idle(), SAVE_WITHIN_SECONDS)
+            taken = self._finished[:MOST_IN_TRANSACTION]
+            current = [(task, outcome) for task, outcome in taken if self._is_current(task)]
+            for task, outcome in await self._db.call(outcomes.commit, self._engine, current, outcomes.save):
+                if self._is_current(task):
+                    del self._in_hand[task.id]
+                _log(task, outcome)
             del self._finished[: len(taken)]
-            self._stir()
+            self._notify()
+
+    def _is_current(self, task: Task) -> bool:
+        """An address that was leased anew meanwhile has a newer task."""
+        return self._in_hand.get(task.id) is task
 
     def _report(self, db: Connection) -> None:
         processes.beat(db, self._name, "worker", self._pipeline.version)
@@ -172,15 +200,14 @@ class Line:
 
     async def _keep_leases(self) -> None:
         while True:
-            await asyncio.sleep(min(processes.BEAT_SECONDS, self._settings.lease_seconds / 4))
+            await asyncio.sleep(min(processes.BEAT_SECONDS, self._settings.lease_seconds / RENEWALS_A_LEASE))
             await self._db(self._report)
 
 
-def _log(outcome: Outcome) -> None:
+def _log(task: Task, outcome: Outcome) -> None:
     if isinstance(outcome, Setback):
-        level = logging.WARNING if outcome.state == "failed" else logging.INFO
-        log.log(
-            level, outcome.state, extra={"url": outcome.task.url, "reason": outcome.reason, "detail": outcome.detail}
-        )
+        state, reason, detail, *_ = outcome.verdict
+        level = logging.WARNING if state == "failed" else logging.INFO
+        log.log(level, state, extra={"url": task.url, "reason": reason, "detail": detail})
     else:
-        log.debug("stored", extra={"url": outcome.task.url})
+        log.debug("stored", extra={"url": task.url})

@@ -14,7 +14,7 @@ from uuid import uuid4
 
 from ingest.errors import MissingExtraError, NewsrakeError, UsageError
 from schema.reports.export import Snapshot
-from worker.cli.output import json_line
+from worker.files.json_lines import json_line
 
 Writer = Callable[[BinaryIO, Snapshot], None]
 

@@ -20,8 +20,8 @@ from ingest.sources.read import Record, read_sources, to_article
 from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.counts import Counts
 from ingest.web.page import Page
-from worker.cli.output import json_line
 from worker.files.extract_rows import row_of
+from worker.files.json_lines import json_line
 from worker.files.pool import spread
 
 BATCH_RECORDS = 100

@@ -1,9 +1,10 @@
 """Storing a batch of records from the user's files, by the workers' pipeline but with no queue."""
 
 from contextlib import suppress
-from functools import partial
 from hashlib import blake2b
 from typing import NamedTuple
+
+from sqlalchemy import Engine
 
 from ingest.article.model import Article
 from ingest.errors import InputError, RejectedError
@@ -12,10 +13,10 @@ from ingest.sources.read import Record, to_article
 from ingest.web.page import Page
 from ingest.web.urls import clean_url, url_key
 from schema.articles.records import content_of
-from schema.database import connect, transact
-from schema.worklist import importing, listing
-from schema.worklist.outcomes import commit
-from schema.worklist.tasks import Setback, Task
+from schema.database import transact
+from schema.worklist import importing, listing, outcomes
+from schema.worklist.importing import Imported
+from schema.worklist.outcomes import Outcome, Setback
 from worker.pipeline import Pipeline
 from worker.settings import Settings
 from worker.supervision.watchdog import time_limit
@@ -29,11 +30,10 @@ class Fate(NamedTuple):
 
 class _Text(NamedTuple):
     place: str
-    material: Article | Page
+    page: Page | None
     article: Article | Exception
     """The error, for a page that is no article."""
-    url: str
-    digest: str
+    imported: Imported
 
 
 def _hash(data: bytes) -> str:
@@ -56,14 +56,15 @@ def _text_of(record: Record, item: Article | Page) -> _Text:
         # Files from different places share ids, so a record is a revision only if its title is the same too.
         revisable = isinstance(item, Article) and item.title and item.id is not None
         name = _hash(f"{record.id}\n{article.title if revisable else digest}".encode())
-    material = article if isinstance(article, Article) and isinstance(item, Article) else item
-    return _Text(record.place, material, article, url or f"urn:newsrake:{name}", digest)
+    page = item if isinstance(item, Page) else None
+    return _Text(record.place, page, article, Imported(url or f"urn:newsrake:{name}", digest))
 
 
-class Importer:
-    def __init__(self, settings: Settings, database_url: str, extractor: Extractor) -> None:
-        self._seconds, self._engine = settings.parse_seconds, connect(database_url)
-        self._pipeline = Pipeline(settings, extractor, self._engine)
+class BatchImporter:
+    def __init__(self, settings: Settings, engine: Engine, extractor: Extractor) -> None:
+        self._seconds = settings.parse_seconds
+        self._engine = engine
+        self._pipeline = Pipeline(settings, extractor, engine)
 
     def store(self, records: list[Record]) -> list[Fate]:
         fates = [Fate("failed", str(record.item)) for record in records if isinstance(record.item, InputError)]
@@ -75,27 +76,31 @@ class Importer:
             if isinstance(record.item, Article | Page):
                 with time_limit(self._seconds):
                     texts.append(_text_of(record, record.item))
-        stored = self._store_texts({text.url: text for text in {url_key(text.url): text for text in texts}.values()})
+        last_of_each = {url_key(text.imported.url): text for text in texts}
+        stored = self._store_texts({text.imported: text for text in last_of_each.values()})
         return fates + stored + [Fate("known")] * (len(texts) - len(stored))
 
-    def _store_texts(self, texts: dict[str, _Text]) -> list[Fate]:
-        digests = {url: text.digest for url, text in texts.items()}
-        settled = transact(self._engine, importing.settled, digests)
+    def _store_texts(self, texts: dict[Imported, _Text]) -> list[Fate]:
+        settled = transact(self._engine, importing.settled, texts)
         transact(self._engine, self._pipeline.corpora.refresh)
-        outcomes = []
-        for url, text in texts.items():
-            if url not in settled:
+        finished = []
+        for imported, text in texts.items():
+            if imported.url not in settled:
                 with time_limit(self._seconds):
-                    outcomes.append(self._pipeline.process(Task(0, url, "parse"), text.material, text.article))
-        return [
-            Fate(outcome.state, f"{texts[outcome.task.url].place}: {outcome.reason}: {outcome.detail}")
-            if isinstance(outcome, Setback)
-            else Fate("stored")
-            for outcome in commit(self._engine, outcomes, partial(importing.enrol, digests))
-        ]
+                    finished.append((imported, self._pipeline.outcome(imported.url, text.article, text.page)))
+        written = outcomes.commit(self._engine, finished, importing.save)
+        return [_fate(texts[imported].place, outcome) for imported, outcome in written]
 
     def redo(self, article_ids: list[int]) -> list[Fate]:
         transact(self._engine, self._pipeline.corpora.refresh)
         tasks = transact(self._engine, importing.redo_tasks, article_ids)
-        commit(self._engine, [self._pipeline.process(task, task.article) for task in tasks if task.article])
+        finished = [(task, self._pipeline.outcome(task.url, task.article)) for task in tasks if task.article]
+        outcomes.commit(self._engine, finished, outcomes.save)
         return []
+
+
+def _fate(place: str, outcome: Outcome) -> Fate:
+    if isinstance(outcome, Setback):
+        verdict = outcome.verdict
+        return Fate(verdict.state, f"{place}: {verdict.reason}: {verdict.detail}")
+    return Fate("stored")

@@ -1,101 +1,88 @@
-"""Importing files: batches of records are stored on all cores, and then counted."""
+"""`import`: batches of records are stored on all cores and then counted, and listed addresses are fetched."""
 
-import multiprocessing
-import signal
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing
+from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from typing import TypeVar
 
-from ingest.keyphrases.extractor import Extractor
-from ingest.sources.read import Record
+from ingest.sources.read import Record, read_sources
 from schema.database import connect, transact
 from schema.worklist import importing
 from worker.coordinator import folding
 from worker.fetching.queues import BATCH
-from worker.files.import_batch import Fate, Importer
-from worker.files.pool import join_pool
+from worker.files.import_batch import BatchImporter, Fate
+from worker.files.pool import Lost, in_processes
 from worker.pipeline import prepare
+from worker.servers.connect import servers
 from worker.settings import Settings
-from worker.supervision.service import worker_count
+from worker.supervision.service import run_once, worker_count
 
-T = TypeVar("T")
+Item = TypeVar("Item")
 
 # No stoplist is published before this many records are in, so that a corpus's first articles profit from all of it.
 HEAD_START = 5000
-
-_importer: Importer
-
-
-def _begin(settings: Settings, database_url: str, extractor: Extractor) -> None:
-    global _importer
-    join_pool()
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    _importer = Importer(settings, database_url, extractor)
+BATCHES_A_FOLD = 16
 
 
-def _store(records: list[Record]) -> list[Fate]:
-    return _importer.store(records)
+def import_files(settings: Settings, paths: Iterable[Path], report: Callable[[Fate], object]) -> dict[str, int]:
+    """Report each record's fate as it comes, and return how many were stored, known, skipped, failed or are waiting."""
+    with servers(settings) as found:
+        totals = _store(settings, found.database_url, read_sources(paths, detect=False), report)
+        summary = {kind: totals[kind] for kind in ("stored", "known", "skipped", "failed", "waiting")}
+        if totals["listed"] or totals["relisted"]:
+            with servers(settings, needs_redis=True) as both:
+                fetched = run_once(replace(settings, log_level="warning", listen=None), both, polling=False)
+            summary["known"] += totals["relisted"]
+            for kind in ("stored", "skipped", "failed", "waiting"):
+                summary[kind] += fetched[kind]
+    return summary
 
 
-def _redo(article_ids: list[int]) -> list[Fate]:
-    return _importer.redo(article_ids)
+def _store(
+    settings: Settings, database_url: str, records: Iterable[Record], report: Callable[[Fate], object]
+) -> Counter[str]:
+    # The importer's engine is first used in the pool's processes, so each has connections of its own.
+    importer = BatchImporter(settings, connect(database_url), prepare(settings))
+    engine = connect(database_url)
+    processes = max(1, worker_count(settings))
+    totals = Counter[str]()
+    for number, fates in enumerate(_in_batches(importer.store, records, processes, lambda record: record.place), 1):
+        for fate in fates:
+            totals[fate.kind] += 1
+            report(fate)
+        if number % BATCHES_A_FOLD == 0:
+            folding.fold_due(engine, publishing=totals["stored"] >= HEAD_START)
+    folding.fold_all(engine)
+    for fates in _in_batches(importer.redo, transact(engine, importing.provisional), processes, "article {}".format):
+        for fate in fates:
+            report(fate)
+    engine.dispose()
+    return totals
 
 
-class Backfill:
-    def __init__(self, settings: Settings, database_url: str) -> None:
-        self._processes, self._engine = max(1, worker_count(settings)), connect(database_url)
-        self._start = (settings, database_url, prepare(settings))
+def _in_batches(
+    work: Callable[[list[Item]], list[Fate]], items: Iterable[Item], processes: int, name: Callable[[Item], str]
+) -> Iterator[list[Fate]]:
+    with closing(in_processes(work, _batches(iter(items)), processes)) as results:
+        for result in results:
+            if isinstance(result, Lost):
+                yield from _one_by_one(work, result.job, name)
+            else:
+                yield result
 
-    def run(self, records: Iterable[Record], report: Callable[[Fate], object]) -> Counter[str]:
-        """Store and count the records, and return how many met each fate."""
-        totals = Counter[str]()
-        for number, fates in enumerate(self._map(_store, records, lambda record: record.place)):
-            for fate in fates:
-                totals[fate.kind] += 1
-                report(fate)
-            if number % 16 == 15:
-                folding.fold_due(self._engine, publishing=totals["stored"] >= HEAD_START)
-        folding.fold_all(self._engine)
-        for fates in self._map(_redo, transact(self._engine, importing.provisional), "article {}".format):
-            for fate in fates:
-                report(fate)
-        self._engine.dispose()
-        return totals
 
-    def _pool(self) -> ProcessPoolExecutor:
-        self._engine.dispose()  # A connection must not cross a fork.
-        return ProcessPoolExecutor(self._processes, multiprocessing.get_context("fork"), _begin, self._start)
+def _batches(items: Iterator[Item]) -> Iterator[list[Item]]:
+    while batch := list(islice(items, BATCH)):
+        yield batch
 
-    def _map(
-        self, work: Callable[[list[T]], list[Fate]], items: Iterable[T], name: Callable[[T], str]
-    ) -> Iterator[list[Fate]]:
-        """When a process dies, the batches under way are done again an item at a time, to find the one at fault."""
-        source, pool = iter(items), self._pool()
-        batches, running = deque[list[T]](), deque[Future[list[Fate]]]()
-        try:
-            while True:
-                try:
-                    while len(batches) < 2 * self._processes and (batch := list(islice(source, BATCH))):
-                        batches.append(batch)
-                        running.append(pool.submit(work, batch))
-                    if not batches:
-                        return
-                    yield running.popleft().result()
-                    batches.popleft()
-                except BrokenProcessPool:
-                    pool.shutdown()
-                    pool = self._pool()
-                    for item in (item for batch in batches for item in batch):
-                        try:
-                            yield pool.submit(work, [item]).result()
-                        except BrokenProcessPool:
-                            yield [Fate("failed", f"{name(item)}: it hangs or crashes the parser")]
-                            pool.shutdown()
-                            pool = self._pool()
-                    batches.clear()
-                    running.clear()
-        finally:
-            pool.shutdown(cancel_futures=True)
+
+def _one_by_one(
+    work: Callable[[list[Item]], list[Fate]], batch: list[Item], name: Callable[[Item], str]
+) -> Iterator[list[Fate]]:
+    """Find the item that killed a process, by giving each a process to itself."""
+    for item in batch:
+        (result,) = in_processes(work, [[item]], processes=1)
+        yield [Fate("failed", f"{name(item)}: it hangs or crashes the parser")] if isinstance(result, Lost) else result

@@ -1,13 +1,16 @@
-"""A map over all cores that keeps its order, holds few jobs at a time, and costs nothing when the work is small."""
+"""The process pool for files: a map over all cores that keeps its order, holds few jobs, and outlives a crash."""
 
+import gc
 import os
 import signal
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ingest.errors import NewsrakeError
 
@@ -21,6 +24,13 @@ JOBS_AHEAD = 3
 _work: Callable[[Any], Any]
 
 
+@dataclass(frozen=True)
+class Lost(Generic[Job]):
+    """A job that was under way when a process died, though perhaps not in that process."""
+
+    job: Job
+
+
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -28,7 +38,7 @@ def usable_cores() -> int:
 def spread(
     work: Callable[[Job], Result], jobs: Iterable[Job], processes: int, alone_seconds: float = ALONE_SECONDS
 ) -> Generator[Result, None, None]:
-    """Yield `work(job)` for each job in order. Closing the generator ends the processes."""
+    """Yield `work(job)` for each job in order. Small work starts no process, and a process that dies is an error."""
     jobs = iter(jobs)
     spent = 0.0
     while processes == 1 or spent < alone_seconds:
@@ -39,30 +49,47 @@ def spread(
         spent += time.process_time() - start
         yield result
     ahead = list(islice(jobs, processes))
-    if len(ahead) > 1:
-        yield from _pooled(work, chain(ahead, jobs), len(ahead))
-    else:
+    if len(ahead) <= 1:
         yield from map(work, ahead)
+        return
+    with closing(in_processes(work, chain(ahead, jobs), len(ahead))) as results:
+        for outcome in results:
+            if isinstance(outcome, Lost):
+                raise NewsrakeError("a process was killed, perhaps for lack of memory; try fewer with --jobs")
+            yield outcome
 
 
-def _pooled(work: Callable[[Job], Result], jobs: Iterator[Job], processes: int) -> Iterator[Result]:
-    import gc
+def in_processes(
+    work: Callable[[Job], Result], jobs: Iterable[Job], processes: int
+) -> Generator[Result | Lost[Job], None, None]:
+    """Yield `work(job)` or `Lost(job)` for each job in order. Closing the generator ends the processes."""
+    jobs = iter(jobs)
+    while lost := (yield from _until_a_death(work, jobs, processes)):
+        yield from map(Lost, lost)
+
+
+def _until_a_death(
+    work: Callable[[Job], Result], jobs: Iterator[Job], processes: int
+) -> Generator[Result, None, deque[Job]]:
+    """Yield results until the jobs end or a process dies, and return the jobs that were under way."""
     import multiprocessing
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
     # The collector writes to each object that it visits, which would make every process copy the shared memory.
     gc.freeze()
-    running: deque[Future[Result]] = deque()
+    under_way, futures = deque[Job](), deque[Future[Result]]()
     pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _start, (work,))
     try:
-        for job in jobs:
-            running.append(pool.submit(_run, job))
-            if len(running) >= JOBS_AHEAD * processes:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        while True:
+            for job in islice(jobs, JOBS_AHEAD * processes - len(under_way)):
+                under_way.append(job)
+                futures.append(pool.submit(_run, job))
+            if not under_way:
+                return under_way
+            yield futures.popleft().result()
+            under_way.popleft()
     except BrokenExecutor:
-        raise NewsrakeError("a process was killed, perhaps for lack of memory; try fewer with --jobs") from None
+        return under_way
     finally:
         # Jobs in hand are finished, since the pool would wait for ever on a result that was cut off in mid-pipe.
         pool.shutdown(cancel_futures=True)
@@ -70,14 +97,11 @@ def _pooled(work: Callable[[Job], Result], jobs: Iterator[Job], processes: int) 
 
 
 def _start(work: Callable[[Any], Any]) -> None:
+    """A pool's process leaves Ctrl-C to its parent, and ends when the parent does."""
     global _work
     _work = work
-    join_pool()
-
-
-def join_pool() -> None:
-    """Start a pool's process: it leaves Ctrl-C to its parent, and ends when the parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 
 

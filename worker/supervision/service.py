@@ -1,11 +1,18 @@
 """Putting the service together from its processes."""
 
 import socket
+from collections.abc import Sequence
 from functools import partial
 from uuid import uuid4
 
+from ingest.errors import NewsrakeError
+from ingest.feeds.opml import Subscription
+from schema.database import connect, transact
+from schema.feeds import subscriptions
+from schema.feeds.polling import make_all_due, now
+from schema.reports import health
 from worker import logs, pipeline
-from worker.coordinator.completion import Once
+from worker.coordinator.completion import Completion
 from worker.coordinator.leader import Coordinator
 from worker.fetching import job, queues
 from worker.files.pool import usable_cores
@@ -13,17 +20,42 @@ from worker.servers.shared import Servers
 from worker.settings import Settings
 from worker.supervision.child import Place
 from worker.supervision.supervisor import Child, supervise
-from worker.supervision.watchdog import BlackBox
+from worker.supervision.watchdog import CrashRecord
+
+MOST_WORKERS_BY_DEFAULT = 16
 
 
 def worker_count(settings: Settings) -> int:
-    return min(usable_cores(), 16) if settings.workers is None else settings.workers
+    return min(usable_cores(), MOST_WORKERS_BY_DEFAULT) if settings.workers is None else settings.workers
+
+
+def add_feeds(servers: Servers, feeds: Sequence[Subscription]) -> None:
+    engine = connect(servers.database_url)
+    transact(engine, subscriptions.add, feeds)
+    engine.dispose()
+
+
+def run_once(settings: Settings, servers: Servers, polling: bool = True) -> dict[str, int]:
+    """Poll every feed, finish all work that is due, and count what became of it."""
+    engine = connect(servers.database_url, "report")
+    began = transact(engine, make_all_due if polling else now)
+    engine.dispose()  # A connection must not cross a fork.
+    if not serve(settings, servers, polling=polling, completion=Completion(began, polling)):
+        raise NewsrakeError("stopped before the work was done; the next run goes on from here")
+    summary = transact(engine, health.summary_since, began)
+    engine.dispose()
+    return summary
 
 
 def serve(
-    settings: Settings, servers: Servers, *, coordinating: bool = True, polling: bool = True, once: Once | None = None
+    settings: Settings,
+    servers: Servers,
+    *,
+    coordinating: bool = True,
+    polling: bool = True,
+    completion: Completion | None = None,
 ) -> bool:
-    """Run until `once` is done, and return True, or until a signal comes."""
+    """Run until `completion` says that all is done, and return True, or until a signal comes."""
     logs.configure(settings.log_level)
     queues.connect(servers.redis_url).close()
     run_name = f"{socket.gethostname()}:{uuid4().hex[:8]}"
@@ -35,10 +67,10 @@ def serve(
     if count := worker_count(settings):
         extractor = pipeline.prepare(settings)
         for title in (f"worker-{n + 1}" for n in range(count)):
-            box = BlackBox()
-            children.append(Child(title, partial(job.work, place(title), settings, extractor, box), box))
+            record = CrashRecord()
+            children.append(Child(title, partial(job.work, place(title), settings, extractor, record), record))
     if coordinating:
-        children.append(Child("coordinator", Coordinator(place("coordinator"), settings, once, polling).run))
+        children.append(Child("coordinator", Coordinator(place("coordinator"), settings, completion, polling).run))
     if settings.listen:
         from worker.web.server import bind, serve_web
 

@@ -15,7 +15,7 @@ from multiprocessing.process import BaseProcess
 from ingest.errors import NewsrakeError
 from worker.servers.shared import Servers
 from worker.supervision.child import BUG, OUTAGE, live
-from worker.supervision.watchdog import BlackBox, describe_exit
+from worker.supervision.watchdog import CrashRecord, describe_exit
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ MAX_QUICK_BUGS, QUICK_SECONDS = 5, 60
 class Child:
     title: str
     work: Callable[[], object]
-    box: BlackBox = field(default_factory=BlackBox)
+    record: CrashRecord = field(default_factory=CrashRecord)
     process: BaseProcess | None = None
     started: float = float("-inf")
     bugs: int = 0
@@ -50,7 +50,7 @@ class Child:
             return None
         self.process.close()
         self.process = None
-        self.box.exit_code.value = code
+        self.record.exit_code.value = code
         self.bugs = self.bugs + 1 if code == BUG and time.monotonic() - self.started < QUICK_SECONDS else 0
         if code not in {0, FINISHED, OUTAGE}:
             log.warning("a process ended", extra={"child": self.title, "how": describe_exit(code)})
@@ -63,11 +63,11 @@ def supervise(children: Sequence[Child], servers: Servers) -> bool:
     """Run until a child says that all is done, and return True, or until a signal says to stop."""
     multiprocessing.current_process().name = "supervisor"
     gc.freeze()  # Or the children's collectors would touch, and so copy, every page that they inherit.
-    alarm, bell = socket.socketpair()
-    bell.setblocking(False)
+    signal_reader, signal_writer = socket.socketpair()
+    signal_writer.setblocking(False)
     wanted = [number for number in STOPPING if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN]
     before = {number: signal.signal(number, lambda *_: None) for number in wanted}
-    signal.set_wakeup_fd(bell.fileno())
+    signal.set_wakeup_fd(signal_writer.fileno())
     try:
         while True:
             for child in children:
@@ -75,7 +75,9 @@ def supervise(children: Sequence[Child], servers: Servers) -> bool:
                     return True
                 if child.process is None and time.monotonic() - child.started >= 1:
                     child.start()
-            if alarm in wait([alarm, *(child.process.sentinel for child in children if child.process)], timeout=1):
+            if signal_reader in wait(
+                [signal_reader, *(child.process.sentinel for child in children if child.process)], timeout=1
+            ):
                 log.info("stopping")
                 return False
             servers.revive()
@@ -84,8 +86,8 @@ def supervise(children: Sequence[Child], servers: Servers) -> bool:
         signal.set_wakeup_fd(-1)
         for number, handler in before.items():
             signal.signal(number, handler)
-        alarm.close()
-        bell.close()
+        signal_reader.close()
+        signal_writer.close()
 
 
 def _stop(processes: list[BaseProcess]) -> None:

@@ -26,7 +26,7 @@ def describe_exit(exit_code: int) -> str:
     return (signal.strsignal(-exit_code) or "a signal").lower() if exit_code < 0 else f"status {exit_code}"
 
 
-class BlackBox:
+class CrashRecord:
     """Memory shared between a worker, its supervisor and the worker that replaces it."""
 
     def __init__(self) -> None:

@@ -9,17 +9,18 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from ingest.article.split import split
 from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.options import KeyphraseOptions
 from ingest.stoplist.counts import Counts
 from ingest.web.page import Page
 from schema.corpus import counts
 from schema.database import rows, run, transact, value
-from schema.worklist import dispatch, importing, listing, requeue, tasks
-from schema.worklist.outcomes import commit
-from schema.worklist.tasks import Task
+from schema.worklist import dispatch, importing, listing, outcomes, requeue, tasks
+from schema.worklist.transitions import Lease
 from tests.publisher import page, story
 from worker.coordinator import folding
+from worker.fetching import processing
 from worker.pipeline import Pipeline
 from worker.settings import Settings
 
@@ -35,12 +36,22 @@ def listed(engine, *urls, fresh=True):
 
 def leased(engine, worker="w", seconds=30, fresh=True, count=100):
     lease = uuid4()
-    ids = transact(engine, dispatch.lease_fetches, lease, seconds, fresh=fresh, after="", count=count, share=1, delay=0)
+    ids = transact(
+        engine, dispatch.lease_fetches, Lease(lease, seconds), fresh=fresh, after="", count=count, share=1, delay=0
+    )
     return transact(engine, tasks.claim, lease, [url_id for url_id, _ in ids], worker, seconds)
 
 
 def fetched(pipeline, task, n, served_at=None, head=""):
-    return pipeline.process(task, Page(page(story(n), head).encode(), served_at or task.url))
+    return task, outcome_of(pipeline, task, Page(page(story(n), head).encode(), served_at or task.url))
+
+
+def outcome_of(pipeline, task, material):
+    return processing.finish(pipeline, processing.read(task, material))
+
+
+def commit(engine, finished):
+    return outcomes.commit(engine, finished, outcomes.save)
 
 
 def test_a_worker_whose_lease_has_lapsed_stores_nothing(engine, pipeline):
@@ -56,12 +67,12 @@ def test_a_worker_whose_lease_has_lapsed_stores_nothing(engine, pipeline):
 
 def test_workers_that_store_one_story_at_the_same_moment_count_it_once(engine, pipeline):
     listed(engine, *(f"https://site{n}.example/wire" for n in range(8)))
-    outcomes = [
+    batches = [
         [fetched(pipeline, task, 0, "https://agency.example/wire" if n % 2 else None)]
         for n, task in enumerate(leased(engine))
     ]
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(partial(commit, engine), outcomes))
+        list(pool.map(partial(commit, engine), batches))
     assert transact(engine, rows, "SELECT count(*), count(duplicate_of) FROM articles") == [(5, 4)]
     assert transact(engine, value, "SELECT count(*) FROM pending_tallies") == 1
 
@@ -71,9 +82,9 @@ def test_a_category_that_comes_while_the_page_is_in_hand_is_not_lost(engine, pip
     (task,) = leased(engine)
     transact(engine, listing.enlist, [listing.Sighting(url, url, labels=("sport",))])
     commit(engine, [fetched(pipeline, task, 0)])
-    ids = transact(engine, dispatch.lease_redos, lease := uuid4(), 30, 10)
+    ids = transact(engine, dispatch.lease_redos, Lease(lease := uuid4(), 30), 10)
     (again,) = transact(engine, tasks.claim, lease, ids, "w", 30)
-    commit(engine, [pipeline.process(again, again.article)])
+    commit(engine, [(again, outcome_of(pipeline, again, again.article))])
     assert transact(engine, rows, "SELECT categories, state FROM articles, urls") == [(["sport"], "stored")]
 
 
@@ -87,9 +98,8 @@ def test_http_and_www_are_one_address(engine):
 
 def test_an_article_that_the_database_refuses_fails_alone(engine, pipeline):
     listed(engine, *(f"https://site{n}.example/a" for n in range(3)))
-    outcomes = [fetched(pipeline, task, n) for n, task in enumerate(leased(engine))]
-    outcomes[1] = replace(outcomes[1], article=replace(outcomes[1].article, title="a\0b"))
-    commit(engine, outcomes)
+    (task, result), *others = [fetched(pipeline, task, n) for n, task in enumerate(leased(engine))]
+    commit(engine, [(task, replace(result, article=replace(result.article, title="a\0b"))), *others])
     assert transact(engine, rows, "SELECT state, count(*) FROM urls GROUP BY 1 ORDER BY 1") == [
         ("failed", 1),
         ("stored", 2),
@@ -121,15 +131,16 @@ def test_the_counts_are_those_of_the_stored_originals_after_any_history(engine, 
 
     transact(engine, run, "DELETE FROM articles; DELETE FROM urls")
     for batch in batches:
-        outcomes = {}
+        finished = {}
         for at, number, canonical in batch:
             if number < 0:
                 transact(engine, run, "DELETE FROM articles WHERE url = :url", url=address(at))
             else:
                 head = "" if canonical is None else f'<link rel="canonical" href="{address(canonical)}">'
-                outcomes[address(at)] = fetched(pipeline, Task(0, address(at), "parse"), number, head=head)
-        stored = commit(engine, list(outcomes.values()), partial(importing.enrol, dict.fromkeys(outcomes, "")))
-        assert not [outcome for outcome in stored if isinstance(outcome, tasks.Setback)]
+                served = Page(page(story(number), head).encode(), address(at))
+                finished[importing.Imported(served.url, "")] = pipeline.outcome(served.url, split(served), served)
+        stored = outcomes.commit(engine, list(finished.items()), importing.save)
+        assert not [outcome for _, outcome in stored if isinstance(outcome, outcomes.Setback)]
 
     folding.fold_all(engine)
     expected = Counts("en")

@@ -7,7 +7,7 @@ from itertools import count, islice
 import pytest
 
 from ingest.errors import NewsrakeError
-from worker.files.pool import JOBS_AHEAD, spread
+from worker.files.pool import JOBS_AHEAD, Lost, in_processes, spread
 
 # pytest-xdist runs each test beside a thread of its own.
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
@@ -40,3 +40,13 @@ def test_a_killed_process_is_an_error_and_not_a_hang():
 
     with pytest.raises(NewsrakeError, match="was killed"):
         list(spread(die, range(4), processes=2, alone_seconds=0))
+
+
+def test_after_a_death_each_job_is_either_done_or_named_as_lost():
+    def work(job):
+        return os.kill(os.getpid(), signal.SIGKILL) if job == 9 else job
+
+    results = list(in_processes(work, range(40), processes=2))
+    assert [result.job if isinstance(result, Lost) else result for result in results] == list(range(40))
+    assert results[9] == Lost(9)
+    assert results[-1] == 39

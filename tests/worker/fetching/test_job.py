@@ -1,0 +1,13 @@
+import inspect
+
+from rq import SimpleWorker
+
+from worker.fetching.job import _Worker
+
+
+def test_rq_still_calls_each_method_that_is_overridden():
+    """One of them is private. If RQ dropped it, RQ would take over the signals, or fail on its thread."""
+    source = "".join(inspect.getsource(base) for base in SimpleWorker.__mro__[:-1])
+    overridden = [name for name, member in vars(_Worker).items() if inspect.isfunction(member)]
+    assert "_install_signal_handlers" in overridden
+    assert [name for name in overridden if f"self.{name}(" not in source] == []

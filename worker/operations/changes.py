@@ -1,0 +1,48 @@
+"""Reading the record of changes, and following it through outages."""
+
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+
+from sqlalchemy import Engine, RowMapping
+
+from schema.database import connect, explain_error, is_outage, transact
+from schema.reports import changes
+from worker.servers.connect import servers
+from worker.servers.shared import Servers
+from worker.settings import Settings
+
+RETRY_SECONDS = 1
+REMIND_SECONDS = 60
+
+Warn = Callable[[str], None]
+
+
+def read_changes(
+    settings: Settings, after: int, follow: bool, warn: Warn
+) -> Generator[Sequence[RowMapping], None, None]:
+    with servers(settings) as found:
+        engine = connect(found.reader_url, "reader")
+        try:
+            if after > (last := transact(engine, changes.last_cursor)):
+                warn(f"the last change here is {last}; is the cursor {after} from another database?")
+            yield from _followed(engine, found, after, warn) if follow else changes.read(engine, after, follow=False)
+        finally:
+            engine.dispose()
+
+
+def _followed(engine: Engine, found: Servers, after: int, warn: Warn) -> Iterator[Sequence[RowMapping]]:
+    """Follow for ever, and after an outage go on from the last change that was handed over."""
+    warned_at = float("-inf")
+    while True:
+        try:
+            for batch in changes.read(engine, after, follow=True):
+                yield batch
+                after = batch[-1]["cursor"]
+        except Exception as error:
+            if not is_outage(error):
+                raise
+            if time.monotonic() - warned_at > REMIND_SECONDS:
+                warned_at = time.monotonic()
+                warn(f"waiting for PostgreSQL: {explain_error(error)}")
+        time.sleep(RETRY_SECONDS)
+        found.revive()
