@@ -1,5 +1,6 @@
 """Files of articles with gold keyphrases."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ingest.errors import InputError
@@ -9,6 +10,19 @@ from ingest.sources.json_rows import Row, read_rows
 from ingest.sources.read import Record, to_article
 from ingest.sources.streams import name_of
 from ingest.text.language import language
+
+
+def read_sets(files: Sequence[Path], report: Callable[[str], None]) -> dict[str, list[Labelled]]:
+    """Name each set after its file, with the folder where two names are alike."""
+    files = list(dict.fromkeys(files))
+    short = len({path.stem for path in files}) == len(files)
+    sets = {}
+    for path in files:
+        name = name_of(Path(path.stem) if short else path)
+        sets[name], unlabelled = read_gold(path)
+        if unlabelled:
+            report(f"{name_of(path)}: left out {unlabelled:,} articles that have no keyphrases")
+    return sets
 
 
 def read_gold(path: Path) -> tuple[list[Labelled], int]:

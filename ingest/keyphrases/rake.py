@@ -3,10 +3,11 @@
 import numpy as np
 
 from ingest.keyphrases.core import Runs, WordScores, find_runs
-from ingest.keyphrases.phrases import DECIMALS, Method, Phrases, Ranking, best_first
+from ingest.keyphrases.method import DECIMALS, Method, Ranking, as_keyphrase, best_first, summed
+from ingest.keyphrases.phrases import Phrases
 from ingest.keyphrases.results import Keyphrase
 from ingest.keyphrases.tagger import Tags, tag
-from ingest.text.arrays import Bools, Floats, Ints
+from ingest.text.arrays import Bools, Ints
 from ingest.text.document import Document
 from ingest.text.patterns import SPACE
 from ingest.text.stopwords import CONTENT, FIXED, LEARNT
@@ -22,20 +23,21 @@ class Rake(Method):
 
     def keyphrases(self, document: Document, marks: Ints) -> list[Keyphrase]:
         phrases, scores, best = self.rank(document, marks, self.tags(document))
-        return [phrases.keyphrase(at, scores.item(at), scores.item(at)) for at in best.tolist()]
+        return [as_keyphrase(phrases, at, scores.item(at), scores.item(at)) for at in best.tolist()]
 
     def explain(self, document: Document, marks: Ints) -> list[dict[str, object]]:
-        (phrases, scores, best), words, absorbed = self._work(document, marks, self.tags(document))
-        own = phrases.total(words.by(self.options.word_score))
+        (phrases, scores, best), words, (heads, absorbed) = self._work(document, marks, self.tags(document))
+        own = summed(phrases, words.by(self.options.word_score))
         explanations: list[dict[str, object]] = []
         for at in best.tolist():
             first, score = phrases.first.item(at), scores.item(at)
-            members = [phrases.keyphrase(member, own.item(member), 0) for member in absorbed[1, absorbed[0] == at]]
-            explanations.append(
-                phrases.keyphrase(at, score, score)._asdict()
-                | {"words": words.describe(document, first, first + phrases.length.item(at), self.options.word_score)}
-                | ({"absorbed": [{"phrase": m.phrase, "score": m.score} for m in members]} if members else {})
-            )
+            last = first + phrases.length.item(at)
+            explanation = as_keyphrase(phrases, at, score, score)._asdict()
+            explanation["words"] = words.describe(document, first, last, self.options.word_score)
+            members = [as_keyphrase(phrases, member, own.item(member), 0) for member in absorbed[heads == at]]
+            if members:
+                explanation["absorbed"] = [{"phrase": member.phrase, "score": member.score} for member in members]
+            explanations.append(explanation)
         return explanations
 
     def _work(self, document: Document, marks: Ints, tags: Tags) -> tuple[Ranking, WordScores, Ints]:
@@ -49,17 +51,18 @@ class Rake(Method):
             bridged = _trigrams(document, marks, words.run_length > 0, tags.proper, options.max_words)
             runs = Runs(*map(np.concatenate, zip(runs, bridged, strict=True)))
         phrases = Phrases(document, runs, options.stem)
-        scores = phrases.total(words.by(options.word_score))
+        scores = summed(phrases, words.by(options.word_score))
 
         kept = np.ones(len(phrases), bool)
         if options.trigrams:
-            kept = (phrases.count > 1) | (phrases.total(content) == phrases.length)
+            kept = (phrases.count > 1) | (summed(phrases, content) == phrases.length)
         if options.nouns_only:
-            kept &= np.bincount(phrases.of_run, _holds(runs, tags.noun & content), len(phrases)) > 0
+            kept &= phrases.any(_holds(phrases, tags.noun & content))
         absorbed: Ints = np.zeros((2, 0), np.intp)
         if options.cluster:
-            absorbed = _containments(phrases, kept)
-            scores, kept = _cluster(scores, kept, absorbed)
+            heads, members = absorbed = np.stack(phrases.containments(kept))
+            scores = (scores + np.bincount(heads, scores[members], len(scores))).round(DECIMALS)
+            kept[members] = False
         best = best_first(phrases, scores, kept.nonzero()[0])
         return Ranking(phrases, scores, best[: options.keep(len(best))]), words, absorbed
 
@@ -70,9 +73,10 @@ def short_runs(document: Document, content: Bools, max_words: int) -> Runs:
     return Runs(first[short], last[short])
 
 
-def _holds(runs: Runs, wanted: Bools) -> Bools:
+def _holds(phrases: Phrases, wanted: Bools) -> Bools:
+    """Say which occurrences hold a wanted word."""
     before = np.concatenate(([0], wanted.cumsum()))
-    holds: Bools = before[runs.last] > before[runs.first]
+    holds: Bools = before[phrases.starts + phrases.lengths] > before[phrases.starts]
     return holds
 
 
@@ -88,22 +92,3 @@ def _trigrams(document: Document, marks: Ints, content: Bools, proper: Bools, ma
     first, last = starts[left], ends[left + 2]
     short = last - first <= max_words
     return Runs(first[short], last[short])
-
-
-def _containments(phrases: Phrases, kept: Bools) -> Ints:
-    """Return two rows: kept phrases, and under each a longer kept phrase that contains it."""
-    pairs = [np.zeros(0, np.intp)]
-    for length in range(1, phrases.longest):
-        outer, offset = (kept[:, None] & (phrases.length[:, None] >= length + np.arange(phrases.longest))).nonzero()
-        hashes = phrases.hash_at(phrases.first[outer] + offset, length)
-        inner = phrases.hashes.searchsorted(hashes) % max(1, len(phrases))
-        found = (phrases.hashes[inner] == hashes) & kept[inner] & (inner != outer)
-        pairs.append(inner[found] * len(phrases) + outer[found])
-    return np.stack(np.divmod(np.unique(np.concatenate(pairs)), max(1, len(phrases))))
-
-
-def _cluster(scores: Floats, kept: Bools, containments: Ints) -> tuple[Floats, Bools]:
-    inner, outer = containments
-    heads = kept.copy()
-    heads[outer] = False
-    return (scores + np.bincount(inner, scores[outer], len(scores))).round(DECIMALS), heads

@@ -1,9 +1,12 @@
 """TextRank (Mihalcea and Tarau, 2004), the thesis's baseline: PageRank over neighbouring nouns and adjectives."""
 
+from math import ceil
+
 import numpy as np
 
 from ingest.keyphrases.core import WordScores, find_runs
-from ingest.keyphrases.phrases import Method, Phrases, Ranking, best_first
+from ingest.keyphrases.method import Method, Ranking, as_keyphrase, best_first, summed
+from ingest.keyphrases.phrases import Phrases
 from ingest.keyphrases.rake import short_runs
 from ingest.keyphrases.results import Keyphrase
 from ingest.keyphrases.tagger import ADJECTIVE, Tags
@@ -37,8 +40,8 @@ class TextRank(Method):
         phrases, scores, best = ranking
         document, options = phrases.document, self.options
         words = WordScores(document, find_runs(document, marks == CONTENT), options.weights, options.stem)
-        rake_scores = phrases.total(words.by(options.word_score))
-        return [phrases.keyphrase(at, scores.item(at), rake_scores.item(at)) for at in best.tolist()]
+        rake_scores = summed(phrases, words.by(options.word_score))
+        return [as_keyphrase(phrases, at, scores.item(at), rake_scores.item(at)) for at in best.tolist()]
 
     def _work(self, document: Document, marks: Ints, tags: Tags) -> tuple[Ranking, Floats]:
         options = self.options
@@ -49,7 +52,8 @@ class TextRank(Method):
         ranks = _page_rank(ids, node, document.gap[1:] == SPACE)
 
         words, earliest = np.unique(ids[node], return_index=True)
-        keywords = words[np.lexsort((earliest, -ranks[words]))][: -(-len(words) // 3)]
+        by_rank = words[np.lexsort((earliest, -ranks[words]))]
+        keywords = by_rank[: ceil(len(words) / 3)]
         chosen = node & np.isin(ids, keywords)
         # A keyword inside a name brings the rest of the name.
         names = find_runs(document, node & tags.proper)
@@ -57,7 +61,7 @@ class TextRank(Method):
             chosen[first:last] = chosen[first:last].any()
 
         phrases = Phrases(document, short_runs(document, chosen, options.max_words), options.stem)
-        scores = phrases.total(ranks[ids])
+        scores = summed(phrases, ranks[ids])
         best = best_first(phrases, scores, np.arange(len(phrases)))
         # The top third is already taken: of the words, as the paper has it.
         return Ranking(phrases, scores, best if options.top == "third" else best[: options.top]), ranks[ids]

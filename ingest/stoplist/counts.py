@@ -60,9 +60,9 @@ class Counts:
         return fingerprint.hexdigest()
 
     def to_bytes(self) -> bytes:
-        return (
-            sketch.pack(SUMMED, self.tables.to_parts()) if self._listed is None else sketch.pack(LISTED, self._listed)
-        )
+        if self._listed is None:
+            return sketch.pack(SUMMED, self.tables.to_parts())
+        return sketch.pack(LISTED, self._listed)
 
     @classmethod
     def from_bytes(cls, language: str, data: bytes) -> "Counts":

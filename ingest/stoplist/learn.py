@@ -72,9 +72,11 @@ def learn(counts: Counts, previous: Collection[str] = ()) -> list[Stopword]:
     noun = np.array([classes.quarters(word)[0] >= 3 for word in words], bool)
     listed = np.fromiter(map(frozenset(previous).__contains__, words), bool, len(words))
     stays, enters = (limits.admit(found, noun, counts.articles) for limits in (STAY, ENTER))
-    admitted = np.flatnonzero(np.where(listed, stays, enters) & ~(noun & _of_a_subject(counts, words, found, stays)))
+    subject = noun & _of_a_subject(counts, words, found, stays)
+    admitted = np.flatnonzero(np.where(listed, stays, enters) & ~subject)
     standing = found.document_frequency * np.where(listed, STAY.slack, ENTER.slack)
-    best = admitted[np.argsort(-standing[admitted], kind="stable")[: MAX_LEARNT if standard else MAX_LEARNT_ALONE]]
+    most = MAX_LEARNT if standard else MAX_LEARNT_ALONE
+    best = admitted[np.argsort(-standing[admitted], kind="stable")[:most]]
     return _describe(counts, {words[at]: "corpus" for at in best.tolist()})
 
 

@@ -107,9 +107,8 @@ class Tables:
         places = np.sort(places[new])
         owners = starts.searchsorted(places, side="right") - 1
         lines = {owner: tallies[owner].spellings.decode().split() for owner in set(owners.tolist())}
-        for key, owner, line in zip(
-            *(a.tolist() for a in (keys[places], owners, places - starts[owners])), strict=True
-        ):
+        line_numbers = places - starts[owners]
+        for key, owner, line in zip(keys[places].tolist(), owners.tolist(), line_numbers.tolist(), strict=True):
             if line < len(lines[owner]):
                 self.spellings[key] = lines[owner][line]
 

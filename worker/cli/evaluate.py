@@ -1,6 +1,5 @@
 """`newsrake evaluate`: measures of the keyphrases, against categories or against gold keyphrases."""
 
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,11 +8,10 @@ import click
 
 from worker.cli.evaluate_keyphrases import command as keyphrases
 from worker.cli.options import keyphrase_flags, settings_from
-from worker.cli.output import json_option, print_json, print_table, progress, remark
+from worker.cli.output import json_option, print_json, print_table, remark
 
 if TYPE_CHECKING:
     from ingest.evaluation.categories.experiment import Accuracy
-    from ingest.keyphrases.options import KeyphraseOptions
 
 SHOWN_OPTIONS = ("method", "word_score", "weights", "trigrams", "nouns_only", "proper_nouns", "stem", "cluster")
 
@@ -80,7 +78,7 @@ def categories(
     from ingest.evaluation.categories.experiment import Experiment
     from ingest.evaluation.categories.labels import select
     from ingest.evaluation.categories.variants import variants
-    from worker.files.pool import spread, usable_cores
+    from worker.operations.evaluation import classify
 
     settings = settings_from(flags)
     options = settings.keyphrases
@@ -100,25 +98,14 @@ def categories(
     )
 
     experiment = Experiment(data, options, folds, repeats, whole_phrases=features == "phrases")
-    with progress("stoplists", folds * repeats) as bar:
-        for _ in experiment.learn_stoplists():
-            bar.update()
-    rows = variants(options, grid)
-    distinct = list(dict.fromkeys(row.options for row in rows))
-    results: dict[KeyphraseOptions, list[Accuracy]] = {}
-    with (
-        progress("methods", len(distinct)) as bar,
-        closing(spread(experiment.run, distinct, workers or usable_cores(), alone_seconds=0)) as running,
-    ):
-        for name, variant in rows:
-            if variant not in results:
-                results[variant] = next(running)
-                bar.update()
-            if as_json:
-                shown = {"name": name} | {option: getattr(variant, option) for option in SHOWN_OPTIONS}
-                print_json(shown | accuracy._asdict() for accuracy in results[variant])
+    rows = []
+    for (name, variant), accuracies in classify(experiment, variants(options, grid), workers):
+        rows.append((name, accuracies))
+        if as_json:
+            shown = {"name": name} | {option: getattr(variant, option) for option in SHOWN_OPTIONS}
+            print_json(shown | accuracy._asdict() for accuracy in accuracies)
     if not as_json:
-        _print_accuracies([(name, results[variant]) for name, variant in rows])
+        _print_accuracies(rows)
 
 
 def _print_accuracies(rows: list[tuple[str, list["Accuracy"]]]) -> None:

@@ -1,18 +1,13 @@
 """`newsrake evaluate keyphrases`: agreement with gold keyphrases."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from worker.cli.gold_files import gold_files, read_sets
+from worker.cli.gold_files import gold_files
 from worker.cli.options import keyphrase_flags, settings_from
-from worker.cli.output import json_option, print_json, print_rows, progress, remark
-
-if TYPE_CHECKING:
-    from ingest.evaluation.keyphrases import Outcome
+from worker.cli.output import json_option, print_json, print_rows, remark
 
 
 @click.command("keyphrases")
@@ -61,8 +56,10 @@ def command(
       newsrake evaluate keyphrases gold.jsonl --model ours.json --roc roc.png
     """
     from ingest.evaluation import keyphrases_roc
-    from ingest.evaluation.keyphrases import evaluate
+    from ingest.evaluation.keyphrases_gold import read_sets
+    from ingest.evaluation.keyphrases_report import agreement_rows, classification_rows, roc_curves
     from ingest.keyphrases.extractor import Extractor
+    from worker.operations.evaluation import compare_with_gold
 
     options = settings_from(flags).keyphrases
     if options.top != "third" and not flags["top"]:
@@ -71,18 +68,10 @@ def command(
         if options.method != "ranked":
             raise click.UsageError(f"--roc needs a model, and --method {options.method} has none")
         keyphrases_roc.check_plot(roc)
-    extractor, sets = Extractor(options), read_sets(files)
-    with progress("articles", sum(map(len, sets.values()))) as bar:
-        outcomes = {name: evaluate(extractor, items, not alone, bar.update) for name, items in sets.items()}
-
-    agreement = _agreement_rows(outcomes, sorted(set(cuts)))
-    judged = {name: found for name, found in outcomes.items() if found.labels.any() and not found.labels.all()}
-    curves = {name: keyphrases_roc.roc(found.scores, found.labels) for name, found in judged.items()}
-    classification = []
-    for name, found in judged.items():
-        matrix = keyphrases_roc.confusion(found.scores, found.labels, threshold)
-        rates = {"accuracy": round(matrix.accuracy, 1), "candidate_recall": round(matrix.recall, 1)}
-        classification.append({"set": name, **matrix._asdict(), **rates, "auc": round(curves[name].area, 3)})
+    outcomes = compare_with_gold(Extractor(options), read_sets(files, remark), with_corpus=not alone)
+    agreement = agreement_rows(outcomes, sorted(set(cuts)))
+    curves = roc_curves(outcomes)
+    classification = classification_rows(outcomes, curves, threshold)
 
     if as_json:
         print_json([*agreement, *classification])
@@ -96,17 +85,3 @@ def command(
     if roc:
         keyphrases_roc.plot(curves, roc)
         remark(f"Plotted {roc}.")
-
-
-def _agreement_rows(outcomes: Mapping[str, "Outcome"], cuts: Sequence[int]) -> list[dict[str, object]]:
-    from ingest.evaluation.keyphrases import mean
-
-    table = [(name, len(found.gold), [*map(found.at, cuts), found.pooled()]) for name, found in outcomes.items()]
-    if len(table) > 1:
-        by_cut = zip(*(row for _, _, row in table), strict=True)
-        table.append(("mean", sum(articles for _, articles, _ in table), list(map(mean, by_cut))))
-    return [
-        {"set": name, "articles": articles, "k": k} | {key: round(value, 1) for key, value in found._asdict().items()}
-        for name, articles, row in table
-        for k, found in zip((*cuts, "all"), row, strict=True)
-    ]

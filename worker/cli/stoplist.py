@@ -6,15 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ingest.errors import NewsrakeError, UsageError
+from ingest.errors import UsageError
 from worker.cli.output import json_option, print_rows, remark
 from worker.servers.connect import database
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
-
-    from ingest.stoplist.counts import Counts
-    from schema.corpus.stoplists import Version
 
 
 def _language(_context: click.Context, _option: click.Parameter, given: str) -> str:
@@ -39,20 +36,14 @@ def command() -> None:
     """
 
 
-def _version(db: "Connection", language: str, number: int | None) -> "Version":
-    from schema.corpus import stoplists
-
-    if version := stoplists.load(db, language, number):
-        return version
-    raise NewsrakeError(f"{language} has no stoplist " + ("version yet" if number is None else f"version {number}"))
-
-
 @contextmanager
-def _changing(language: str) -> Iterator[tuple["Connection", "Counts"]]:
-    from schema.corpus import counts
-
+def _transaction() -> Iterator["Connection"]:
     with database() as engine, engine.begin() as db:
-        yield db, counts.lock(db, language)
+        yield db
+
+
+def _published(language: str, number: int, more: str = "") -> None:
+    click.echo(f"published version {number} of the {language} stoplist{more}")
 
 
 @command.command()
@@ -67,23 +58,17 @@ def show(language: str, number: int | None, origin: str | None, as_json: bool) -
     Example:
       newsrake stoplist show --language nb --origin corpus
     """
-    from ingest.stoplist.counts import Counts
-    from ingest.stoplist.learn import compose
-    from schema.corpus import stoplists
+    from worker.operations import stoplists
 
-    with database() as engine, engine.connect() as db:
-        version = stoplists.load(db, language) if number is None else _version(db, language, number)
-        kept_out = sorted(word for word, stop in stoplists.pins(db, language).items() if not stop)
-    words = version.words if version else compose(Counts(language), [], {})
-    words.sort(key=lambda word: (word.origin == "standard", -(word.document_frequency or 0), word.word))
+    with _transaction() as db:
+        version, words, pinned_out = stoplists.listing(db, language, number)
     print_rows([word._asdict() for word in words if origin in {None, word.origin}], as_json)
-    remark(
-        f"version {version.number}; articles counted: {version.articles}"
-        if version
-        else "no articles yet: this is the standard list"
-    )
-    if kept_out:
-        remark(f"pinned out: {', '.join(kept_out)}")
+    if version:
+        remark(f"version {version.number}; articles counted: {version.articles}")
+    else:
+        remark("no articles yet: this is the standard list")
+    if pinned_out:
+        remark(f"pinned out: {', '.join(pinned_out)}")
 
 
 @command.command()
@@ -96,10 +81,9 @@ def versions(language: str, as_json: bool) -> None:
     Example:
       newsrake stoplist versions --language en
     """
-    from schema.corpus import stoplists
+    from worker.operations import stoplists
 
-    with database() as engine, engine.connect() as db:
-        _version(db, language, None)
+    with _transaction() as db:
         print_rows(stoplists.history(db, language), as_json)
 
 
@@ -115,40 +99,13 @@ def diff(language: str, old: int | None, new: int | None, as_json: bool) -> None
     Example:
       newsrake stoplist diff --language en 3 5
     """
-    from schema.corpus import stoplists
+    from worker.operations import stoplists
 
-    with database() as engine, engine.connect() as db:
-        after = _version(db, language, new)
-        before = stoplists.load(db, language, after.number - 1) if old is None else _version(db, language, old)
-    was = before.words if before else [word for word in after.words if word.origin == "standard"]
-    changes = [
-        {"change": change, **word._asdict()}
-        for change, these, those in [("added", after.words, was), ("removed", was, after.words)]
-        for others in [{word.word for word in those}]
-        for word in these
-        if word.word not in others
-    ]
+    with _transaction() as db:
+        old, new, changes = stoplists.difference(db, language, old, new)
     print_rows(changes, as_json)
-    start = f"version {before.number}" if before else "the standard list"
-    remark(f"changes from {start} to version {after.number}: {len(changes)}")
-
-
-def _set_pins(language: str, given: tuple[str, ...], stop: bool | None) -> None:
-    from ingest.text.language import language as language_of
-    from schema.corpus import stoplists
-    from worker.coordinator.folding import publish
-
-    words = [language_of(language).fold(word.strip()) for word in given]
-    if bad := [word for word in words if len(word.split()) != 1 or len(word) > 100 or not word.isprintable()]:
-        raise UsageError(f"only single words can be pinned, not {bad[0]!r}")
-    with _changing(language) as (db, counts):
-        if stop is None and (unpinned := [word for word in words if word not in stoplists.pins(db, language)]):
-            raise NewsrakeError(f"{unpinned[0]} is not pinned; `stoplist pin --out` forces a word off the list")
-        stoplists.set_pins(db, language, words, stop)
-        cause = f"{'unpin' if stop is None else 'pin' if stop else 'pin out'} {' '.join(words)}"
-        current = stoplists.load(db, language)
-        number = publish(db, counts, cause[:200], current.learnt if current else None)
-    click.echo(f"published version {number} of the {language} stoplist")
+    start = f"version {old}" if old else "the standard list"
+    remark(f"changes from {start} to version {new}: {len(changes)}")
 
 
 @command.command()
@@ -163,7 +120,12 @@ def pin(language: str, words: tuple[str, ...], stop: bool) -> None:
       newsrake stoplist pin --language en reuters
       newsrake stoplist pin --language en --out police
     """
-    _set_pins(language, words, stop)
+    from worker.operations import stoplists
+
+    pins = stoplists.pinnable(language, words)
+    with _transaction() as db:
+        number = stoplists.pin(db, language, pins, stop)
+    _published(language, number)
 
 
 @command.command()
@@ -176,7 +138,12 @@ def unpin(language: str, words: tuple[str, ...]) -> None:
     Example:
       newsrake stoplist unpin --language en reuters
     """
-    _set_pins(language, words, None)
+    from worker.operations import stoplists
+
+    pins = stoplists.pinnable(language, words)
+    with _transaction() as db:
+        number = stoplists.unpin(db, language, pins)
+    _published(language, number)
 
 
 @command.command()
@@ -189,18 +156,11 @@ def rollback(language: str, number: int | None) -> None:
     Example:
       newsrake stoplist rollback --language en 3
     """
-    from schema.corpus import stoplists
-    from worker.coordinator.folding import publish
+    from worker.operations import stoplists
 
-    with _changing(language) as (db, counts):
-        number = _version(db, language, None).number - 1 if number is None else number
-        if number == 0:
-            raise NewsrakeError(f"the {language} stoplist has no earlier version")
-        target = _version(db, language, number)
-        stoplists.restore_pins(db, language, number)
-        stoplists.hold(db, language, True)
-        published = publish(db, counts, f"rollback to {number}", target.learnt)
-    click.echo(f"published version {published} of the {language} stoplist, with the words of version {number}")
+    with _transaction() as db:
+        published, restored = stoplists.roll_back(db, language, number)
+    _published(language, published, f", with the words of version {restored}")
     remark(f"it learns no more words until `newsrake stoplist resume --language {language}`")
 
 
@@ -213,12 +173,8 @@ def resume(language: str) -> None:
     Example:
       newsrake stoplist resume --language en
     """
-    from schema.corpus import stoplists
-    from worker.coordinator.folding import publish
+    from worker.operations import stoplists
 
-    with _changing(language) as (db, counts):
-        if not stoplists.state(db, language).held:
-            raise NewsrakeError(f"the {language} stoplist is not rolled back")
-        stoplists.hold(db, language, False)
-        number = publish(db, counts, "resume")
-    click.echo(f"published version {number} of the {language} stoplist")
+    with _transaction() as db:
+        number = stoplists.resume(db, language)
+    _published(language, number)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from worker.cli.gold_files import gold_files, read_sets
+from worker.cli.gold_files import gold_files
 from worker.cli.options import setting_flags, settings_from
-from worker.cli.output import progress, remark
+from worker.cli.output import remark
 
 FEW_ARTICLES = 100
 
@@ -49,22 +49,13 @@ def command(files: tuple[Path, ...], output: Path, classifier: str, smote: bool 
         raise click.UsageError(f"{output}: there is no such folder")
     if output.exists() and any(path.exists() and output.samefile(path) for path in files):
         raise click.UsageError(f"{output} is one of the files to learn from; choose another --output")
-    from ingest.keyphrases.ranked import model, training
-    from ingest.keyphrases.ranked.examples import VIEWS
-    from ingest.keyphrases.ranked.pal_training import fit_pal
+    from ingest.evaluation.keyphrases_gold import read_sets
+    from worker.operations.training import train
 
     options = settings_from(flags).keyphrases
-    sets = list(read_sets(files).values())
+    sets = list(read_sets(files, remark).values())
+    train(sets, options, classifier, smote is not False, output)
     articles = sum(map(len, sets))
-    if classifier == "network":
-        with progress("readings", VIEWS * articles) as bar:
-            tables = training.tabulate(sets, options, bar.update)
-        with progress("steps") as bar:
-            data = training.fit(tables, bar.update)
-    else:
-        with progress("articles", articles) as bar:
-            data = fit_pal(sets, options, classifier, smote is not False, bar.update)
-    model.save(data, output)
     remark(f"Fitted on {articles:,} articles. Use it with --model {output}")
     if articles < FEW_ARTICLES:
         remark("With so few articles the shipped model may do better: compare them with `evaluate keyphrases`.")

@@ -43,7 +43,10 @@ def _fold(db: Connection, language: str, publishing: bool, always: bool) -> None
     state = stoplists.state(db, language)
     # Until there are statistics, one version with the standard list is all there is to say.
     too_few = max(counts.articles, state.articles) < MIN_ARTICLES
-    due = state.age is None or (not too_few and (always or version_is_due(counts.articles, state.articles, state.age)))
+    if state.age is None:
+        due = True
+    else:
+        due = not too_few and (always or version_is_due(counts.articles, state.articles, state.age))
     if publishing and state.unpublished and due:
         publish(db, counts, "corpus")
 

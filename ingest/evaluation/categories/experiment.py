@@ -105,16 +105,16 @@ class Experiment:
             ],
             self.fixed_list: [accuracies(counts, labels, test) for test in self.tests],
         }
-        return [
-            Accuracy(
-                name, *(round(measure(column), 2) for measure in (fmean, pstdev) for column in zip(*folds, strict=True))
-            )
-            for name, folds in scores.items()
-            if folds
-        ]
+        return [_summary(name, folds) for name, folds in scores.items() if folds]
 
     def _corpora(self, test: Bools) -> dict[str, Corpus]:
         training: dict[str, list[bytes]] = {document.language.code: [] for document in self.documents}
         for article in np.flatnonzero(~test):
             training[self.documents[article].language.code].append(self.tallies[article])
         return {code: Corpus.from_tallies(code, tallies) for code, tallies in training.items()}
+
+
+def _summary(stoplist: str, folds: list[tuple[float, float]]) -> Accuracy:
+    svm, bayes = zip(*folds, strict=True)
+    figures = fmean(svm), fmean(bayes), pstdev(svm), pstdev(bayes)
+    return Accuracy(stoplist, *(round(figure, 2) for figure in figures))

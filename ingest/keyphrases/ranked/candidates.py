@@ -4,39 +4,21 @@ from functools import cached_property
 
 import numpy as np
 
+from ingest.keyphrases.core import Runs
 from ingest.keyphrases.options import KeyphraseOptions
+from ingest.keyphrases.phrases import Phrases, gram_table
 from ingest.stoplist.statistics import GramCounts, Statistics
 from ingest.text import language as flag
-from ingest.text.arrays import Bools, Floats, Hashes, Ints
+from ingest.text.arrays import Bools, Floats, Ints
 from ingest.text.document import Document
 from ingest.text.patterns import SPACE
 from ingest.text.stopwords import FIXED, LEARNT
 
 
-class Candidates:
-    """Occurrences of phrases, grouped by phrase and in the order of the text within each group."""
+class Candidates(Phrases):
+    """Phrases whose occurrences are in the order of the text."""
 
-    def __init__(self, starts: Ints, lengths: Ints, keys: Hashes, stems: Hashes) -> None:
-        """Equal `keys` make one phrase. The corpus knows it by its `stems`, which differ if stemming is off."""
-        order = keys.argsort(kind="stable")
-        keys = keys[order]
-        opens = np.ones(len(keys) + 1, bool)
-        opens[1:-1] = keys[1:] != keys[:-1]
-        self.starts, self.lengths = starts[order], lengths[order]
-        """By occurrence. All that follow are by phrase."""
-        self.bounds = opens.nonzero()[0]
-        heads = self.bounds[:-1]
-        self.count = self.bounds[1:] - heads
-        self.first, self.length, self.key = self.starts[heads], self.lengths[heads], keys[heads]
-        self._stems = stems[order[heads]]
-        self._counts: GramCounts | None = None
-
-    def __len__(self) -> int:
-        return len(self.count)
-
-    def total(self, values: Floats) -> Floats:
-        """Sum values, one for each occurrence, by phrase."""
-        return np.add.reduceat(values, self.bounds[:-1])
+    _counts: GramCounts | None = None
 
     def mean(self, rows: Floats) -> Floats:
         """Average each row of values, one for each occurrence, by phrase."""
@@ -47,18 +29,6 @@ class Candidates:
             sums = np.add.reduceat(rows.compress(repeated.repeat(self.count), axis=1), counts.cumsum() - counts, axis=1)
             means[:, repeated] = sums / counts.astype(np.float32)
         return means
-
-    def sum_words(self, values: Floats) -> Floats:
-        """Sum values, one for each word of the document along the last axis, over each phrase's first occurrence."""
-        sums = values.take(self.first, axis=-1)
-        for extra in range(1, int(self.length.max())):
-            longer = (self.length > extra).nonzero()[0]
-            sums[..., longer] += values.take(self.first[longer] + extra, axis=-1)
-        return sums
-
-    def any(self, values: Bools) -> Bools:
-        found: Bools = np.logical_or.reduceat(values, self.bounds[:-1])
-        return found
 
     @cached_property
     def bonds(self) -> Floats:
@@ -76,12 +46,11 @@ class Candidates:
         if statistics is None:
             return GramCounts(*np.zeros((2, len(self)), np.float32))
         if self._counts is None:
-            self._counts = statistics.phrases(self._stems, self.length)
+            stems = self.hashes  # The corpus knows a phrase by its stems, also where stemming is off.
+            if not self.stem:
+                stems = gram_table(self.document, self.longest, True)[self.length - 1, self.first]
+            self._counts = statistics.phrases(stems, self.length)
         return self._counts
-
-    def occurrences(self, phrase: int) -> list[int]:
-        starts: list[int] = self.starts[self.bounds[phrase] : self.bounds[phrase + 1]].tolist()
-        return starts
 
 
 def spans(
@@ -95,14 +64,9 @@ def spans(
     for extra in range(1, min(longest, len(document))):
         starts.append((alive[:-1] & ends[extra:]).nonzero()[0])
         alive = alive[:-1] & goes_on[extra:]
-
-    def hashes(stemmed: bool) -> Hashes:
-        ngrams = document.ngrams(len(starts), stemmed)
-        return np.concatenate([grams[at] for grams, at in zip(ngrams, starts, strict=True)])
-
-    stems = hashes(True)
+    first = np.concatenate(starts)
     lengths = np.arange(1, len(starts) + 1).repeat([len(at) for at in starts])
-    return Candidates(np.concatenate(starts), lengths, stems if stem else hashes(False), stems)
+    return Candidates(document, Runs(first, first + lengths), stem)
 
 
 def propose(document: Document, marks: Ints, options: KeyphraseOptions) -> Candidates:

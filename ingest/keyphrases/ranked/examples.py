@@ -24,7 +24,8 @@ VIEWS = 3
 SMALL_CORPUS = (5, 60)
 WITHOUT_CLASSES = 0.25
 WITHOUT_FREQUENCIES = 0.06
-MAX_LEAD = 400
+WITH_LEAD = 0.7
+MIN_LEAD, MAX_LEAD = 40, 400
 NO_MATCH = "no gold keyphrase occurs in its article as a candidate, so there is nothing to learn from"
 
 
@@ -75,7 +76,7 @@ def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Ite
         batch, rest = rest[:size], rest[size:]
         for corpus in (corpus_of(batch), None):
             for article, keyphrases in batch:
-                document = Document(_with_lead(article) if chance.random() < 0.7 else article)
+                document = Document(_with_lead(article) if chance.random() < WITH_LEAD else article)
                 if (luck := chance.random()) < WITHOUT_CLASSES:
                     document.classes = np.zeros_like(document.classes)
                 if luck < WITHOUT_FREQUENCIES:
@@ -84,12 +85,12 @@ def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Ite
 
 
 def _with_lead(article: Article) -> Article:
-    end = min((at for mark in ("\n\n", ". ") if (at := article.body.find(mark, 40, MAX_LEAD)) > 0), default=0)
-    return (
-        article
-        if article.lead or not end
-        else replace(article, lead=article.body[: end + 1], body=article.body[end + 1 :])
-    )
+    """Make the body's first sentence the lead, if there is none."""
+    ends = [article.body.find(mark, MIN_LEAD, MAX_LEAD) + 1 for mark in ("\n\n", ". ")]
+    if article.lead or not any(ends):
+        return article
+    end = min(filter(None, ends))
+    return replace(article, lead=article.body[:end], body=article.body[end:])
 
 
 def _example(

@@ -29,8 +29,10 @@ class Network:
         return self._taste(language.code) is not self._tastes[OTHER_LANGUAGES]
 
     def _taste(self, code: str) -> Floats:
-        kin = next((other for other in self._tastes if other in HEAD_FIRST and code in HEAD_FIRST), OTHER_LANGUAGES)
-        return self._tastes[code if code in self._tastes else kin]
+        if code in self._tastes:
+            return self._tastes[code]
+        romance = [other for other in self._tastes if other in HEAD_FIRST]
+        return self._tastes[romance[0] if romance and code in HEAD_FIRST else OTHER_LANGUAGES]
 
     @staticmethod
     def propose(reading: Reading) -> Candidates:

@@ -62,7 +62,7 @@ class Ranking:
         document, _, _, options = self._reading
         short, full = np.hstack(
             [
-                short_forms(document, self.candidates, options.stem),
+                short_forms(document, self.candidates),
                 bound_words(document, self.candidates),
                 embellished(document, self.candidates),
             ]
@@ -73,7 +73,7 @@ class Ranking:
         keep = options.keep(int(allowed.sum()))
         if options.cluster:
             pool = self._best_first(allowed)[: CLUSTER_POOL * keep]
-            shift, absorbed = shifts.cluster(self._reading, self.candidates, self._odds, pool)
+            shift, absorbed = shifts.cluster(self.candidates, self._odds, pool)
             self._shift(shift)
             allowed[absorbed] = False
         selection = Selection(document, self.candidates, options.stem)

@@ -74,17 +74,12 @@ def inherited(odds: Floats, short: Ints, full: Ints) -> Shift:
     return Shift("phrase: stands in for another form", effect > 0, effect)
 
 
-def cluster(reading: Reading, candidates: Candidates, odds: Floats, pool: Ints) -> tuple[Shift, Ints]:
+def cluster(candidates: Candidates, odds: Floats, pool: Ints) -> tuple[Shift, Ints]:
     """Let each phrase of the pool absorb those that contain it, and add up their odds. Also return the absorbed."""
-    ngrams = reading.document.ngrams(int(candidates.length.max()), reading.options.stem)
-    by_key = dict(zip(candidates.key[pool].tolist(), pool.tolist(), strict=True))
-    total, members = odds.astype(float), np.zeros(len(odds), int)
-    absorbed = []
-    for phrase in pool.tolist():
-        first, length = candidates.first.item(phrase), candidates.length.item(phrase)
-        parts = {key for n in range(1, length) for key in ngrams[n - 1][first : first + length - n + 1].tolist()}
-        for head in [by_key[key] for key in parts if key in by_key]:
-            total[head] = np.logaddexp(total[head], odds[phrase])
-            members[head] += 1
-            absorbed.append(phrase)
-    return Shift("phrase: longer phrases that it absorbs", members, total - odds), np.array(absorbed, np.intp)
+    among = np.zeros(len(odds), bool)
+    among[pool] = True
+    heads, absorbed = candidates.containments(among)
+    total = odds.astype(float)
+    np.logaddexp.at(total, heads, odds[absorbed])
+    members = np.bincount(heads, minlength=len(odds))
+    return Shift("phrase: longer phrases that it absorbs", members, total - odds), absorbed

@@ -39,7 +39,7 @@ def fragments(document: Document, candidates: Candidates, max_words: int) -> Boo
     return broken
 
 
-def short_forms(document: Document, candidates: Candidates, stem: bool) -> tuple[Ints, Ints]:
+def short_forms(document: Document, candidates: Candidates) -> tuple[Ints, Ints]:
     """Return the surnames and the like, and for each the full name under which the text introduces it."""
     joints, names, types = document.name_joints, document.name_ids, document.types
     introduced = np.zeros(len(document), np.intp)
@@ -50,9 +50,7 @@ def short_forms(document: Document, candidates: Candidates, stem: bool) -> tuple
     closing = joints[:-1] & ~joints[1:] & (introduced[types] == np.arange(len(types))) & ~common
     starts, last = candidates.starts, candidates.starts + candidates.lengths - 1
     at = (closing[last] & ~joints[starts] & (names[starts] == names[last])).nonzero()[0]
-    keys = (document.stem if stem else document.word)[last[at]]
-    short = candidates.key.searchsorted(keys) % len(candidates)
-    found = candidates.key[short] == keys
+    short, found = candidates.find(candidates.hash_at(last[at], 1))
     return short[found], candidates.bounds.searchsorted(at[found], side="right") - 1
 
 
