@@ -20,9 +20,9 @@ from ingest.article.model import Article
 from ingest.stoplist.tally import tally
 from ingest.text.document import Document
 from schema.database import plain_url
-from worker.cli.output import progress
 from worker.servers.connect import servers
 from worker.settings import load
+from worker.terminal import progress
 
 EACH, SOURCES, BATCH = 20, 300, 2_000
 PHRASES, TERMS = 1_000_000, 200_000
@@ -80,7 +80,7 @@ def invent(ids: range, count: int, days: float, shares: list[np.ndarray]) -> dic
     rng, now = np.random.default_rng(ids.start), datetime.now(UTC)
     phrases, terms, sources = (np.searchsorted(s, rng.random((len(ids), 2 * EACH))).tolist() for s in shares)
     filler = " ".join(map(word, np.searchsorted(shares[1], rng.random(40_000)).tolist()))
-    rows: dict[str, list[str]] = {"staged": [], "keyphrases": [], "terms": []}
+    rows: dict[str, list[str]] = {"staged": [], "keyphrases": [], "article_terms": []}
     for at, article in enumerate(ids):
         story = PHRASES + 3 * (article // 40 + int(rng.exponential(25)))
         keys = [phrase(n) for n in dict.fromkeys([story, story + 1, story + 2, *phrases[at]])][:EACH]
@@ -88,11 +88,13 @@ def invent(ids: range, count: int, days: float, shares: list[np.ndarray]) -> dic
         body = ""
         for rank, (key, text) in enumerate(zip(keys, written, strict=True), 1):
             place = f"body\t{{{{{len(body)},{len(body) + len(text)}}}}}"
-            rows["keyphrases"].append(f"{article}\t{1 / rank:.4f}\t{9 / rank:.4f}\t{rank}\t{text}\t{key}\t{place}\n")
+            scores = f"{1 / rank:.4f}\t{9 / rank:.4f}"
+            rows["keyphrases"].append(f"{article}\t{scores}\t{rank}\t{text}\t{key}\t{place}\t{key}\tconcept\n")
             start = (article * 997 + rank * 140) % (len(filler) - 140)
             body += f"{text} {filler[start : start + 140]}." + ("\n\n" if rank % 2 == 0 else " ")
-        for rank, n in enumerate(list(dict.fromkeys(terms[at]))[:EACH], 1):
-            rows["terms"].append(f"{article}\t{0.527 / rank**0.5:.6f}\t{rank}\t{word(n)}\n")
+        stems = [word(n) for n in dict.fromkeys(terms[at])][:EACH]
+        weights = (f"{0.527 / rank**0.5:.4f}" for rank in range(1, len(stems) + 1))
+        rows["article_terms"].append(f"{article}\t{{{','.join(stems)}}}\t{{{','.join(weights)}}}\n")
         columns = [
             article,
             f"paper{sources[at][0] + 1}.example",
@@ -118,7 +120,7 @@ def fill(database_url: str, count: int, days: float = 60) -> None:
             raise SystemExit("this database is in use; give NEWSRAKE_HOME a new folder")
         indexes = db.execute(
             """SELECT indexrelid::regclass::text, pg_get_indexdef(indexrelid) FROM pg_index WHERE NOT indisunique
-            AND indrelid = ANY ('{articles,keyphrases,terms,urls}'::regclass[])"""
+            AND indrelid = ANY ('{articles,keyphrases,urls}'::regclass[])"""
         ).fetchall()
         db.execute(f"""DROP INDEX {", ".join(name for name, _ in indexes)}; ALTER TABLE articles DISABLE TRIGGER USER;
             SET maintenance_work_mem = '512MB';

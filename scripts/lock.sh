@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/.."
 lock() { uv pip compile --quiet --universal --generate-hashes --no-header --no-annotate --python-version 3.11 "$@"; }
 
-lock pyproject.toml --all-extras -o requirements-dev.lock "$@"
+lock pyproject.toml --extra ml --extra parquet --extra dev -o requirements-dev.lock "$@"
 rm -f requirements.lock requirements-ml.lock requirements-parquet.lock
 lock pyproject.toml -c requirements-dev.lock -o requirements.lock
 for extra in ml parquet; do

@@ -22,12 +22,20 @@ def store(db, *phrases, language="en", days_ago=0.01, **columns):
     row |= {name: [] for name in ("authors", "tags", "categories", "bands")}
     row |= dict.fromkeys(["published_at", "first_seen_at", "stored_at"], at)
     row |= {"id": article_id, "url_id": 0, "language": language, "title": f"Story {article_id}", "body": body}
-    row |= {"partial": False, "provisional": False, "extractor_version": "test-1", "stoplist_version": 3}
+    row |= {
+        "partial": False,
+        "provisional": False,
+        "extractor_version": "test-1",
+        "stoplist_version": 3,
+        "features_version": 2,
+    }
     insert(db, "articles", **row | columns)
+    keys = []
     for rank, phrase in enumerate(phrases, 1):
         key = " ".join(known.stem(known.fold(word)) for word in known.pattern.findall(phrase))
         common = {"article_id": article_id, "rank": rank}
         place = {"section": "body", "offsets": [[body.index(phrase), body.index(phrase) + len(phrase)]]}
         insert(db, "keyphrases", **common, **place, phrase=phrase, key=key, score=1 / rank, rake_score=4)
-        insert(db, "terms", **common, term=key, weight=1 / rank)
+        keys.append(key)
+    insert(db, "article_terms", article_id=article_id, terms=keys, weights=[1 / (n + 1) for n in range(len(keys))])
     return article_id

@@ -171,7 +171,7 @@ def _unchanged(before: Row[Any] | None, columns: dict[str, object]) -> bool:
 def _write(db: Connection, writes: dict[int, tuple[Result, dict[str, object]]], replaced: list[int]) -> None:
     if replaced:
         run(db, "DELETE FROM keyphrases WHERE article_id = ANY (:ids)", ids=replaced)
-        run(db, "DELETE FROM terms WHERE article_id = ANY (:ids)", ids=replaced)
+        run(db, "DELETE FROM article_terms WHERE article_id = ANY (:ids)", ids=replaced)
     if not writes:
         return
     analyses = [(article_id, result.analysis) for article_id, (result, _) in writes.items()]
@@ -181,14 +181,17 @@ def _write(db: Connection, writes: dict[int, tuple[Result, dict[str, object]]], 
         for rank, keyphrase in enumerate(analysis.keyphrases, 1)
     ]
     terms = [
-        {"article_id": article_id, "rank": rank, "term": term, "weight": weight}
+        {
+            "article_id": article_id,
+            "terms": [term for term, _ in analysis.terms],
+            "weights": [weight for _, weight in analysis.terms],
+        }
         for article_id, analysis in analyses
-        for rank, (term, weight) in enumerate(analysis.terms, 1)
     ]
     run(
         db,
         f"""WITH k AS (INSERT INTO keyphrases SELECT * FROM json_populate_recordset(NULL::keyphrases, :keyphrases)),
-        t AS (INSERT INTO terms SELECT * FROM json_populate_recordset(NULL::terms, :terms))
+        t AS (INSERT INTO article_terms SELECT * FROM json_populate_recordset(NULL::article_terms, :terms))
         INSERT INTO articles AS a (id, first_seen_at, external_id, {_WRITTEN})
         SELECT id, first_seen_at, external_id, {_WRITTEN} FROM json_populate_recordset(NULL::articles, :articles)
         ON CONFLICT (id) DO UPDATE SET ({_WRITTEN}) = ({_REWRITTEN})""",

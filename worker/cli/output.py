@@ -9,7 +9,6 @@ import click
 
 from worker.files.json_lines import json_line
 from worker.terminal import one_line, printable
-from worker.terminal import progress as progress
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 
