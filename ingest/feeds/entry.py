@@ -21,6 +21,8 @@ class Entry:
     authors: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
     language: str = ""
+    guid: str = ""
+    """The feed's own id for the entry, if it gives one."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,6 +38,7 @@ class RawEntry:
     authors: list[str] = field(default_factory=list)
     categories: list[str] = field(default_factory=list)
     language: str = ""
+    guid: str = ""
 
 
 @dataclass(slots=True)
@@ -58,8 +59,10 @@ def to_feed(raw: RawFeed, url: str) -> Feed:
         link = next(filter(None, (web_link(link, item_base) for link in item.links)), "") or web_link(item.permalink)
         # A link that was escaped twice, or once inside CDATA.
         link = link.replace("&amp;", "&")
-        if link and link not in entries:
-            entries[link] = _entry(item, link, language)
+        if link:
+            entry = _entry(item, link, language)
+            if link not in entries or _succeeds(entry, entries[link]):
+                entries[link] = entry
     return Feed(tuple(entries.values()), plain_text(raw.title)[:MAX_LINE], language)
 
 
@@ -88,7 +91,13 @@ def _entry(item: RawEntry, link: str, feed_language: str) -> Entry:
         authors=_labels(map(_name, item.authors)),
         categories=_labels(item.categories),
         language=_language(item.language) or feed_language,
+        guid=clean_line(item.guid[:MAX_LINE]),
     )
+
+
+def _succeeds(entry: Entry, other: Entry) -> bool:
+    """Tell whether the entry is a later story at the same address, such as the next day's briefing."""
+    return entry.guid != other.guid and bool(entry.published and other.published and entry.published > other.published)
 
 
 def _first_time(texts: list[str]) -> datetime | None:

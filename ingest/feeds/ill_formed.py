@@ -30,9 +30,10 @@ def read_leniently(xml: str) -> RawFeed:
     except (ValueError, LookupError, AttributeError, TypeError, AssertionError, OverflowError) as error:
         raise NotFeedError("not_a_feed", f"the XML is too broken to read ({type(error).__name__})") from None
     head = dict(parsed.feed)
+    authors = _authors(head) if parsed.get("version", "").startswith("atom") else []
     return RawFeed(
         # A plain dict, since feedparser's own answers for a missing date with another one.
-        entries=[_entry(dict(entry)) for entry in map(dict.items, parsed.entries)],
+        entries=[_entry(dict(entry), authors) for entry in map(dict.items, parsed.entries)],
         title=head.get("title", ""),
         language=head.get("language", ""),
         site=head.get("link", ""),
@@ -56,7 +57,11 @@ def _with_few_labels(xml: str) -> str:
     return ENTRY_OR_LABEL.sub(renamed, xml)
 
 
-def _entry(entry: dict[str, Any]) -> RawEntry:
+def _authors(holder: dict[str, Any]) -> list[str]:
+    return [unescape(author.get("name", "")) for author in holder.get("authors", ())]
+
+
+def _entry(entry: dict[str, Any], feed_authors: list[str]) -> RawEntry:
     links = [link for link in entry.get("links", ()) if is_page_link(link.get("rel", ""), link.get("type", ""))]
     content = entry["content"][0] if entry.get("content") else {"value": "", "type": "html"}
     story, summary = content["value"], entry.get("summary", "")
@@ -69,8 +74,9 @@ def _entry(entry: dict[str, Any]) -> RawEntry:
         # feedparser copies the content to a missing summary.
         summary=summary if "summary_detail" in entry else "",
         content=story if "html" in content["type"] or "</" in story else text_as_html(story),
-        # feedparser leaves these two escaped.
-        authors=[unescape(author.get("name", "")) for author in entry.get("authors", ())],
+        authors=_authors(entry) or _authors(entry.get("source", {})) or feed_authors,
+        # feedparser leaves labels and authors escaped.
         categories=[unescape(tag.get("label") or tag.get("term") or "") for tag in entry.get("tags", ())],
         language=entry.get("language") or entry.get("title_detail", {}).get("language") or "",
+        guid=entry.get("id", ""),
     )

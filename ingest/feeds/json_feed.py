@@ -5,6 +5,7 @@ from typing import Any
 
 from ingest.errors import NotFeedError
 from ingest.feeds.fields import RawEntry, RawFeed, text_as_html
+from ingest.web.urls import web_link
 
 
 def read_json_feed(text: str) -> RawFeed:
@@ -15,8 +16,9 @@ def read_json_feed(text: str) -> RawFeed:
         raise NotFeedError("not_a_feed", f"the JSON cannot be read: {error}") from None
     if not isinstance(feed.get("items"), list):
         raise NotFeedError("not_a_feed", "this is JSON without a list of items, not a JSON Feed")
+    authors = _authors(feed)
     return RawFeed(
-        entries=[_entry(item, _authors(feed)) for item in feed["items"] if isinstance(item, dict)],
+        entries=[_entry(item, authors) for item in feed["items"] if isinstance(item, dict)],
         title=_text(feed, "title"),
         language=_text(feed, "language"),
         site=_text(feed, "feed_url") or _text(feed, "home_page_url"),
@@ -26,7 +28,8 @@ def read_json_feed(text: str) -> RawFeed:
 def _entry(item: dict[str, Any], feed_authors: list[str]) -> RawEntry:
     tags = item.get("tags")
     return RawEntry(
-        links=[_text(item, "url")],
+        # An id counts only as a whole address. `external_url` is the page elsewhere that the item is about.
+        links=[_text(item, "url"), web_link(_text(item, "id")), _text(item, "external_url")],
         title=_text(item, "title"),
         published=[_text(item, "date_published")],
         updated=[_text(item, "date_modified")],
@@ -35,6 +38,7 @@ def _entry(item: dict[str, Any], feed_authors: list[str]) -> RawEntry:
         authors=_authors(item) or feed_authors,
         categories=[tag for tag in tags if isinstance(tag, str)] if isinstance(tags, list) else [],
         language=_text(item, "language"),
+        guid=_text(item, "id"),
     )
 
 

@@ -10,6 +10,7 @@ from ingest.feeds.fields import RawEntry, RawFeed, is_page_link, text_as_html
 from ingest.feeds.markup import local_name
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
 # A part of each namespace's name, since feeds misspell them. Any other namespace is an extension that is not read.
 PREFIXES = {
     "w3.org/2005/atom": "atom:",
@@ -28,15 +29,16 @@ def read_tree(root: etree._Element) -> RawFeed:
     parents = dict.fromkeys([channel, *channel.iterchildren("{*}items"), root])
     items = [item for parent in parents for item in parent if local_name(item) in ("item", "entry")]
     head = _children(channel)
+    authors = _authors(head) if local_name(root) == "feed" else []  # Only in Atom are they the entries' too.
     return RawFeed(
-        entries=[_entry(item) for item in items],
+        entries=[_entry(item, authors) for item in items],
         title=_first(head, "title", "atom:title", "dc:title"),
         language=_first(head, "language", "dc:language") or channel.get(XML_LANG) or root.get(XML_LANG, ""),
         site=next(iter(_links(head)), ""),
     )
 
 
-def _entry(item: etree._Element) -> RawEntry:
+def _entry(item: etree._Element, feed_authors: list[str]) -> RawEntry:
     children = _children(item)
     guids = [guid for guid in children["guid"] if "false" not in (value.strip().lower() for value in guid.values())]
     return RawEntry(
@@ -48,13 +50,14 @@ def _entry(item: etree._Element) -> RawEntry:
         updated=_all(children, "updated", "atom:updated", "modified", "dc:modified"),
         summary=_first(children, "description", "summary", "atom:summary", "dc:description"),
         content=_first(children, "content:encoded", "fulltext") or "".join(map(_content, children["content"][:1])),
-        authors=[_author(author) for name in ("author", "atom:author", "dc:creator") for author in children[name]],
+        authors=_authors(children) or _source_authors(children) or feed_authors,
         categories=[
             label.get("label") or label.get("term") or _markup(label)
             for name in ("category", "atom:category", "dc:subject")
             for label in children[name]
         ],
         language=_first(children, "language", "dc:language") or item.get(XML_LANG, ""),
+        guid=_first(children, "guid", "id", "atom:id") or item.get(RDF_ABOUT, ""),
     )
 
 
@@ -105,5 +108,11 @@ def _content(element: etree._Element) -> str:
     return text if len(element) or "html" in element.get("type", "") or "</" in text else text_as_html(text)
 
 
-def _author(element: etree._Element) -> str:
-    return element.findtext("{*}name") or element.text or ""
+def _authors(children: Children) -> list[str]:
+    elements = (author for name in ("author", "atom:author", "dc:creator") for author in children.get(name, ()))
+    return [element.findtext("{*}name") or element.text or "" for element in elements]
+
+
+def _source_authors(children: Children) -> list[str]:
+    """An Atom entry that was copied from another feed names that feed's authors in `source`."""
+    return [author for source in children.get("source", ()) for author in _authors(_children(source))]

@@ -10,6 +10,7 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 from warcio.statusandheaders import StatusAndHeadersParserException
 
+from ingest.dates import parse_time
 from ingest.sources.record import MAX_RECORD_BYTES, TOO_LARGE, Record, bad_record
 from ingest.sources.streams import HEAD_BYTES
 from ingest.web.page import Page
@@ -64,4 +65,8 @@ def _page(archived: Any) -> Page | str | None:
     if encoding in ("br", "zstd", "compress") and encoding not in BufferedReader.get_supported_decompressors():
         return f"{url} is compressed with {encoding}, which cannot be read"
     body = archived.content_stream().read(MAX_RECORD_BYTES + 1)
-    return f"{url} is {TOO_LARGE}" if len(body) > MAX_RECORD_BYTES else Page(body, url, content_type)
+    if len(body) > MAX_RECORD_BYTES:
+        return f"{url} is {TOO_LARGE}"
+    captured = parse_time(archived.rec_headers.get_header("WARC-Date") or "")
+    truncated = archived.rec_headers.get_header("WARC-Truncated") is not None
+    return Page(body, url, content_type, first_seen=captured, truncated=truncated)

@@ -5,24 +5,29 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from http.cookies import Morsel
-from typing import Literal, NamedTuple, Self
+from io import BytesIO
+from typing import IO, Literal, NamedTuple, Self
 from urllib.parse import urljoin
 
 from yarl import URL
 
 from ingest.errors import NotArticleError, RejectedError
+from ingest.web.body import read_body
+from ingest.web.cookies import Cookies
 from ingest.web.faults import LastingError, PassingError, SkippedError, fault_of_status, pause_asked
 from ingest.web.guard import Guard, Networks
-from ingest.web.manners import Hosts, Robots, Visit
+from ingest.web.manners import Hosts, Visit
 from ingest.web.page import Page
-from ingest.web.transport import Body, Transport, read_body
-from ingest.web.urls import clean_url, host_of
+from ingest.web.robots import Robots
+from ingest.web.transport import Transport
+from ingest.web.urls import basic_authorization, clean_url, escaped, host_of, request_url, with_login_of
 
 MAX_REDIRECTS = 10
 MAX_ROBOTS_BYTES = 512_000
 ROBOTS_CACHE_SECONDS, ROBOTS_CACHE_SITES = 600, 1000
-REDIRECTS = {301, 302, 303, 307, 308}
+REDIRECTS, PERMANENT_REDIRECTS = {301, 302, 303, 307, 308}, {301, 308}
+MOST_VISITS = 2  # A site may send a reader away for a cookie, and back.
+MAX_KEPT_HEADER_LENGTH = 1000
 NOT_PAGES = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
 
 Kind = Literal["page", "feed", "robots"]
@@ -56,7 +61,7 @@ class Download:
 class _Answer(NamedTuple):
     status: int
     headers: Mapping[str, str]
-    body: Body
+    gzipped: bytes
 
 
 class _KeptRobots(NamedTuple):
@@ -65,12 +70,57 @@ class _KeptRobots(NamedTuple):
 
 
 @dataclass
-class _Journey:
-    """What lasts from one redirect to the next. Some sites let a reader in only with a cookie that they just set."""
+class Journey:
+    """One download, from redirect to redirect. After a HostPausedError it can be followed on from where it stopped."""
 
+    start: str
     kind: Kind
-    seconds_left: float
-    cookies: dict[str, dict[str, Morsel[str]]] = field(default_factory=dict)
+    etag: str = ""
+    last_modified: str = ""
+    body: IO[bytes] = field(default_factory=BytesIO)
+    """Given a file, the body is written there, and the page's own stays empty."""
+    redirects: list[str] = field(default_factory=list, init=False)
+    permanent: bool = field(default=True, init=False)
+    seconds_spent: float = field(default=0.0, init=False)
+    cookies: Cookies = field(default_factory=Cookies, init=False)
+
+    @property
+    def url(self) -> str:
+        return self.redirects[-1] if self.redirects else self.start
+
+    def headers(self, target: URL) -> dict[str, str]:
+        headers = {
+            "Accept": ACCEPT[self.kind],
+            "If-None-Match": self.etag,
+            "If-Modified-Since": self.last_modified,
+            "Authorization": basic_authorization(with_login_of(self.start, self.url)),
+            "Cookie": self.cookies.header_for(str(target)),
+        }
+        return {name: value for name, value in headers.items() if value}
+
+    def redirect(self, status: int, location: str) -> None:
+        try:
+            url = escaped(urljoin(self.url, escaped(location.strip()))).partition("#")[0]
+        except ValueError as error:
+            raise LastingError("bad_url", f"redirect: {error}") from None
+        if len(self.redirects) >= MAX_REDIRECTS or [self.start, *self.redirects].count(url) >= MOST_VISITS:
+            raise LastingError("redirect_loop", f"the redirects go round, or are more than {MAX_REDIRECTS}")
+        self.redirects.append(url)
+        self.permanent &= status in PERMANENT_REDIRECTS
+
+    def download(self, answer: _Answer) -> Download:
+        moved = self.url != self.start
+        page = Page(
+            body=self.body.getvalue() if isinstance(self.body, BytesIO) else b"",
+            url=self.url,
+            content_type=_header(answer.headers, "Content-Type"),
+            requested_url=self.start if moved else "",
+            gzipped=answer.gzipped,
+            temporary_redirect=moved and not self.permanent,
+        )
+        moved_to = with_login_of(self.start, self.url) if moved and self.permanent else ""
+        etag, modified = _header(answer.headers, "ETag"), _header(answer.headers, "Last-Modified")
+        return Download(page, answer.status == 304, etag, modified, moved_to)
 
 
 class Client:
@@ -89,62 +139,48 @@ class Client:
 
     async def fetch(self, url: str) -> Page:
         """Download an article's page, if robots.txt allows."""
-        return (await self._download(url, "page", {})).page
+        return (await self.follow(Journey(url, "page"))).page
 
     async def fetch_feed(self, url: str, etag: str = "", last_modified: str = "") -> Download:
-        """Download a feed. The operator asked for it by name, so robots.txt is not consulted."""
-        validators = {"If-None-Match": etag, "If-Modified-Since": last_modified}
-        return await self._download(url, "feed", {name: value for name, value in validators.items() if value})
+        return await self.follow(Journey(url, "feed", etag, last_modified))
 
-    async def _download(self, start: str, kind: Kind, validators: Mapping[str, str]) -> Download:
-        url, permanent, journey = start, True, _Journey(kind, self._limits.seconds)
-        visits: dict[str, int] = {}
-        for _ in range(MAX_REDIRECTS + 1):
-            visits[url] = visits.get(url, 0) + 1
-            if visits[url] > 2:
-                break
-            target = _target(url)
-            if kind == "page" and not (await self._robots_of(str(target.origin()))).allows(url):
+    async def follow(self, journey: Journey) -> Download:
+        """Download. The operator asked for a feed by name, so robots.txt is consulted only for pages."""
+        while True:
+            target = _target(journey.url)
+            if journey.kind == "page" and not (await self._robots_of(str(target.origin()))).allows(str(target)):
                 raise SkippedError("robots", "robots.txt disallows it")
-            status, headers, body = await self._request(host_of(url), target, validators, journey)
-            if status in REDIRECTS and headers.get("Location"):
-                url, permanent = _redirect(url, headers["Location"]), permanent and status in {301, 308}
-            elif 200 <= status < 300 or (status == 304 and validators):
-                page = Page(
-                    body.plain, url, _header(headers, "Content-Type"), start if url != start else "", body.gzipped
-                )
-                moved_to = url if permanent and url != start else ""
-                etag, modified = _header(headers, "ETag"), _header(headers, "Last-Modified")
-                return Download(page, status == 304, etag, modified, moved_to)
+            answer = await self._request(target, journey)
+            if answer.status in REDIRECTS and answer.headers.get("Location"):
+                journey.redirect(answer.status, answer.headers["Location"])
+            elif 200 <= answer.status < 300 or (answer.status == 304 and (journey.etag or journey.last_modified)):
+                return journey.download(answer)
             else:
-                raise fault_of_status(status)
-        raise LastingError("redirect_loop", f"the redirects go round, or are more than {MAX_REDIRECTS}")
+                raise fault_of_status(answer.status)
 
-    async def _request(self, host: str, url: URL, validators: Mapping[str, str], journey: _Journey) -> _Answer:
-        headers = {"Accept": ACCEPT[journey.kind], **validators}
-        if cookies := journey.cookies.setdefault(str(url.origin()), {}):
-            headers["Cookie"] = "; ".join(f"{name}={cookie.coded_value}" for name, cookie in cookies.items())
+    async def _request(self, target: URL, journey: Journey) -> _Answer:
+        host, headers = host_of(journey.url), journey.headers(target)
         await self._hosts.enter(host)
         started, has_turn, visit = time.monotonic(), True, Visit()
         try:
-            async with self._transport.get(url, headers, journey.seconds_left) as response:
-                status, body, has_turn = response.status, Body(), False
+            async with self._transport.get(target, headers, self._limits.seconds - journey.seconds_spent) as response:
+                status, gzipped, has_turn = response.status, b"", False
                 pause = pause_asked(status, response.headers.get("Retry-After", ""), datetime.now(UTC))
                 await self._hosts.leave(host, Visit(failed=status >= 500, pause=pause))
                 if status in REDIRECTS:
-                    cookies.update(response.cookies)
+                    journey.cookies.take(str(target), response.headers.getall("Set-Cookie", ()))
                 elif 200 <= status < 300:
                     if journey.kind == "page" and response.content_type.startswith(NOT_PAGES):
                         raise NotArticleError("not_html", response.content_type)
                     sizes = {"page": self._limits.page_bytes, "feed": self._limits.feed_bytes}
                     limit = sizes.get(journey.kind, MAX_ROBOTS_BYTES)
-                    body = await read_body(response, limit, truncate=journey.kind == "robots")
-                return _Answer(status, response.headers, body)
+                    gzipped = await read_body(response, journey.body, limit, truncate=journey.kind == "robots")
+                return _Answer(status, response.headers, gzipped)
         except PassingError:
             visit = Visit(failed=True)
             raise
         finally:
-            journey.seconds_left -= time.monotonic() - started
+            journey.seconds_spent += time.monotonic() - started
             if has_turn:
                 await self._hosts.leave(host, visit)
 
@@ -161,7 +197,7 @@ class Client:
         if (text := await self._hosts.robots(origin)) is not None:
             return Robots(text, self._limits.user_agent)
         try:
-            body = (await self._download(f"{origin}/robots.txt", "robots", {})).page.body
+            body = (await self.follow(Journey(f"{origin}/robots.txt", "robots"))).page.body
         except PassingError as error:  # RFC 9309: a robots.txt that is unreachable forbids; a missing one allows.
             raise PassingError(error.reason, f"robots.txt: {error.detail}") from None
         except RejectedError as error:
@@ -177,18 +213,11 @@ class Client:
 def _target(url: str) -> URL:
     try:
         clean_url(url)
-        return URL(url)
+        return URL(request_url(url), encoded=True)
     except (RejectedError, ValueError) as error:
         raise LastingError("bad_url", getattr(error, "detail", str(error))) from None
 
 
-def _redirect(url: str, location: str) -> str:
-    try:
-        return str(_target(urljoin(url, location)).with_fragment(None))
-    except ValueError as error:
-        raise LastingError("bad_url", f"redirect: {error}") from None
-
-
 def _header(headers: Mapping[str, str], name: str) -> str:
     value = headers.get(name, "")
-    return value if value.isascii() and value.isprintable() and len(value) <= 1000 else ""
+    return value if value.isascii() and value.isprintable() and len(value) <= MAX_KEPT_HEADER_LENGTH else ""

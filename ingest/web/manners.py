@@ -3,9 +3,6 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from protego import Protego
-
-LONGEST_CRAWL_DELAY = 300.0
 FAILURES_BEFORE_BACKOFF = 5
 LONGEST_BACKOFF = 1800.0
 
@@ -15,21 +12,6 @@ def backoff(failures: int) -> float:
     if failures < FAILURES_BEFORE_BACKOFF:
         return 0.0
     return min(2.0 ** min(failures - FAILURES_BEFORE_BACKOFF + 1, 20), LONGEST_BACKOFF)
-
-
-class Robots:
-    """A site's robots.txt, as it applies to one user agent."""
-
-    def __init__(self, text: str, user_agent: str) -> None:
-        self._rules, self._agent = Protego.parse(text), user_agent.partition("/")[0]
-
-    def allows(self, url: str) -> bool:
-        return bool(self._rules.can_fetch(url, self._agent))
-
-    @property
-    def crawl_delay(self) -> float:
-        delay = self._rules.crawl_delay(self._agent) or 0.0
-        return min(delay, LONGEST_CRAWL_DELAY) if delay > 0 else 0.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """A downloaded document."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,3 +15,9 @@ class Page:
     """The address first asked for, when a redirect led from it to `url`."""
     gzipped: bytes = b""
     """The body as it was sent, if that was gzipped."""
+    temporary_redirect: bool = False
+    """Some redirect on the way from `requested_url` to `url` was not a permanent one."""
+    first_seen: datetime | None = None
+    """When an archive captured the page, in UTC. None for a page that was downloaded just now."""
+    truncated: bool = False
+    """The archive says that it kept only the beginning of the body."""

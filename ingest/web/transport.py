@@ -1,25 +1,26 @@
-"""One HTTP exchange, within limits: guarded addresses, a deadline, and a cap on the decompressed size."""
+"""One HTTP exchange, within limits: guarded addresses and a deadline."""
 
 import asyncio
 import socket
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
-from io import BytesIO
-from typing import NamedTuple
-from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
 import aiohttp
 from aiohttp.http_exceptions import HttpProcessingError
-from isal import igzip, isal_zlib
 from yarl import URL
 
-from ingest.web.faults import LastingError, PassingError, SkippedError
+from ingest.web.faults import LastingError, PassingError
 from ingest.web.guard import Guard, RefusedAddressError
+from ingest.web.proxies import Proxies
+
+# Real sites send hundreds of cookies and hints, and very long security policies.
+MAX_HEADERS, MAX_HEADER_BYTES = 1000, 2**16
+PROXY_WANTS_LOGIN = 407
 
 
 class Transport:
     def __init__(self, guard: Guard, user_agent: str) -> None:
-        self._guard, self._proxies = guard, getproxies_environment()
+        self._guard, self._proxies = guard, Proxies()
 
         def session(connector: aiohttp.TCPConnector) -> aiohttp.ClientSession:
             return aiohttp.ClientSession(
@@ -28,8 +29,9 @@ class Transport:
                 auto_decompress=False,  # A page is kept as it came, which saves compressing it again.
                 cookie_jar=aiohttp.DummyCookieJar(),
                 timeout=aiohttp.ClientTimeout(),
-                read_bufsize=2**20,
-                max_field_size=2**16,  # Real sites send very long security policies.
+                read_bufsize=2**18,
+                max_headers=MAX_HEADERS,
+                max_field_size=MAX_HEADER_BYTES,
             )
 
         self._direct = session(aiohttp.TCPConnector(limit=0, socket_factory=guard.open_socket, use_dns_cache=False))
@@ -40,15 +42,14 @@ class Transport:
         await self._direct.close()
         await self._proxied.close()
 
-    async def _proxy_for(self, url: URL) -> str | None:
-        proxy = self._proxies.get(url.scheme) or self._proxies.get("all")
-        if not proxy or proxy_bypass_environment(url.host_port_subcomponent, self._proxies):
+    async def _proxy_for(self, url: URL) -> URL | None:
+        if not (proxy := self._proxies.for_url(url)):
             return None
         # The proxy makes the connection, so check what the name means here. Only the proxy may know some names.
         with suppress(socket.gaierror):
             for *_, address in await asyncio.get_running_loop().getaddrinfo(url.raw_host, url.port):
                 self._guard.check(str(address[0]))
-        return proxy if "://" in proxy else f"http://{proxy}"
+        return proxy
 
     @asynccontextmanager
     async def get(self, url: URL, headers: Mapping[str, str], seconds: float) -> AsyncIterator[aiohttp.ClientResponse]:
@@ -58,6 +59,8 @@ class Transport:
                 proxy = await self._proxy_for(url)
                 session = self._proxied if proxy else self._direct
                 async with session.get(url, headers=headers, proxy=proxy, allow_redirects=False) as response:
+                    if proxy and response.status == PROXY_WANTS_LOGIN:
+                        raise _refusal_by_proxy(response.status)
                     yield response
         except TimeoutError:
             raise PassingError("timeout", "the download did not end in time") from None
@@ -67,6 +70,11 @@ class Transport:
             raise LastingError("bad_url", str(error)) from None
 
 
+def _refusal_by_proxy(status: int) -> PassingError:
+    advice = "; give a right user and password in its address" if status == PROXY_WANTS_LOGIN else ""
+    return PassingError("proxy", f"the proxy answered HTTP {status}{advice}")
+
+
 def _fault_of(error: Exception) -> LastingError | PassingError:
     cause = error.__cause__ or error
     # With several addresses for one name, the refusals arrive joined in a plain OSError.
@@ -74,40 +82,12 @@ def _fault_of(error: Exception) -> LastingError | PassingError:
         return LastingError("private_address", str(cause))
     if isinstance(error, aiohttp.InvalidURL):
         return LastingError("bad_url", str(error))
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        return _refusal_by_proxy(error.status)
+    if isinstance(error, aiohttp.ClientProxyConnectionError):
+        return PassingError("proxy", f"the proxy cannot be reached: {error}")
     if isinstance(error, aiohttp.ClientSSLError):
         return PassingError("tls", str(error))
     if isinstance(error, aiohttp.ClientConnectorDNSError):
         return PassingError("dns", str(error))
     return PassingError("connection", str(error) or type(error).__name__)
-
-
-class Body(NamedTuple):
-    plain: bytes = b""
-    gzipped: bytes = b""
-    """As it came, if it came so."""
-
-
-async def read_body(response: aiohttp.ClientResponse, limit: int, *, truncate: bool = False) -> Body:
-    """Read at most `limit` decompressed bytes; a longer body is refused, or cut short if `truncate`."""
-    too_large = SkippedError("too_large", f"more than {limit / 1e6:g} MB")
-    if (response.content_length or 0) > limit and not truncate:
-        raise too_large
-    chunks, size = [], 0
-    while size <= limit and (chunk := await response.content.readany()):
-        chunks.append(chunk)
-        size += len(chunk)
-    body = Body(b"".join(chunks))
-    if "gzip" in response.headers.get("Content-Encoding", "").lower() and (size <= limit or truncate):
-        body = Body(_gunzip(body.plain, limit + 1), body.plain)
-    if len(body.plain) <= limit:
-        return body
-    if truncate:
-        return Body(body.plain[:limit])
-    raise too_large
-
-
-def _gunzip(data: bytes, most: int) -> bytes:
-    try:
-        return igzip.IGzipFile(fileobj=BytesIO(data)).read(most)
-    except (OSError, EOFError, isal_zlib.error) as error:  # type: ignore[misc]
-        raise PassingError("connection", f"the gzip data is damaged: {error}") from None

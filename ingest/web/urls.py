@@ -1,8 +1,9 @@
 """Addresses: the form to fetch and show, and the key under which two spellings are one article."""
 
 import re
+from base64 import b64encode
 from functools import lru_cache
-from urllib.parse import quote, unquote, urljoin
+from urllib.parse import quote, unquote, unquote_to_bytes, urljoin
 
 from ingest.errors import RejectedError
 
@@ -19,16 +20,30 @@ NEEDS_RESPELLING = re.compile(r"%[0-9A-Fa-f]{2}|[^A-Za-z0-9._~!$&'(),*+;=:@/?-]"
 # An escaped delimiter means something else than the bare one. Every other escape is only spelling.
 PLAIN_IN_KEY = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._~!$'()*,:@-")
 
-# Only names that no site uses to choose content: dropping `id`, `ref` or `source` would merge different pages.
+# Characters that a request line cannot hold, or that browsers escape. All else is sent as it was written.
+UNSENDABLE = re.compile(r'[^!-~]+|["<>]')
+
+# Only whole names that no site uses to choose content: dropping `id`, `pk_id` or `source` would merge different pages.
 TRACKING_PARAMETER = re.compile(
     r"""(?:amp;)?(?:
-        (?:utm|mtm|pk|piwik|matomo|itm|stm|hsa|ga|wt|at|ns|mc|oly|vero|sr_share|__hs|_hs)[_.]\w[\w.-]*
+        utm[_.]\w[\w.-]*
+      | (?:mtm|pk|piwik|matomo|itm|stm|ga)_(?:campaign|cpn|source|medium|content|term|keyword|kwd)
+      | (?:mtm|pk|matomo)_cid|(?:mtm|matomo)_(?:group|placement)|pk_vid|ga_place
+      | at_(?:medium|campaign|campaign_type|custom\d|creation|variant|format|platform|channel|emailtype|send_date
+          |recipient_id|recipient_list|link|link_id|link_type|link_origin|ptr_name|bbc_team)
+      | ns_(?:campaign|mchannel|source|linkname|fee)|wt_(?:mc|zmc|ref)|wt\.(?:mc_id|mc_ev|srch|tsrc|nav)
+      | hsa_(?:acc|ad|cam|grp|kw|la|mt|net|ol|src|tgt|ver)|mc_[ce]id|oly_(?:anon|enc)_id|vero_(?:id|conv)
       | fbclid|gclid|gclsrc|dclid|gbraid|wbraid|gad_source|gad_campaignid|srsltid|msclkid|yclid|twclid|ttclid
       | igshid|igsh|mibextid|li_fat_id|mkt_tok|_ga|_gl|_hsenc|_hsmi|__hstc|__hssc|__hsfp|_openstat|__twitter_impression
       | fb_action_ids|fb_action_types|fb_ref|fb_source|ref_src|guccounter|guce_referrer|guce_referrer_sig
       | xtor|xtref|wtmc|wtrid|cmpid|cmp|icid|intcmp|ncid|ocid|mbid|smid|smtyp|s_cid|sc_cid|ito|ftag|taid|maca|cndid
-      | feedtype|feedname|traffic_source
-    )(?:=|$)
+      | traffic_source
+    )(?:=|$)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# In an article's address these say how the reader came. In a feed's they may be what asks for the feed.
+CHANNEL_PARAMETER = re.compile(
+    r"""(?:amp;)?(?:feedtype|feedname)(?:=|$)
     | (?:ref|referrer|source|src|from|via|origin|partner|emc|mod|cid|campaign|output|feed_item_type)
       =(?:rss|atom|feed|newsletter|twitter|facebook)(?:$|[_.-])
     | (?:rss|fromrss|from_rss)(?:=(?:1|true|yes)?)?$""",
@@ -37,9 +52,9 @@ TRACKING_PARAMETER = re.compile(
 SESSION_IN_PATH = re.compile(r";jsessionid=[^/;]*", re.IGNORECASE)
 
 
-def clean_url(url: str) -> str:
+def clean_url(url: str, *, of_feed: bool = False) -> str:
     """Return the address to fetch and show: no fragment or tracking parameters, and a lower-case ASCII host."""
-    scheme, (user, host, port), path, parameters = _parts(url)
+    scheme, (user, host, port), path, parameters = _parts(url, of_feed)
     query = f"?{'&'.join(parameters)}" if parameters else ""
     cleaned = f"{scheme}://{user}{host}{'' if port is None else f':{port}'}{path or '/'}{query}".replace(" ", "%20")
     if len(cleaned.encode()) > MAX_URL_BYTES:
@@ -83,7 +98,43 @@ def web_link(link: str, base: str = "") -> str:
     return link if host_of(link) and not UNPRINTABLE.search(link) else ""
 
 
-def _parts(url: str) -> tuple[str, tuple[str, str, int | None], str, list[str]]:
+def request_url(url: str) -> str:
+    """Return the address as it is sent: without a login or a fragment, and with its escapes as they were written."""
+    scheme, authority, path, query = _split(url)
+    _, host, port = _authority(authority)
+    path = path.replace("\\", "/") or "/"
+    if "/." in path:
+        path = urljoin("http://host", f"/.{path}").removeprefix("http://host")  # Resolves `.` and `..`.
+    place = host if port in (None, DEFAULT_PORTS[scheme]) else f"{host}:{port}"
+    return f"{scheme}://{place}" + escaped(f"{path}?{query}" if query else path)
+
+
+def escaped(text: str) -> str:
+    """Percent-encode what cannot be sent. A header's byte that was not UTF-8 is encoded as the byte that it was."""
+    return UNSENDABLE.sub(lambda found: quote(found[0], errors="surrogateescape"), text)
+
+
+def with_login_of(source: str, url: str) -> str:
+    """Return `url` with the user and password of `source`, if it has the same origin or is its upgrade to https."""
+    source_scheme, source_authority, *_ = _split(source)
+    scheme, authority, *_ = _split(url)
+    login, source_host, source_port = _authority(source_authority)
+    own_login, host, port = _authority(authority)
+    source_end = source_scheme, source_port or DEFAULT_PORTS[source_scheme]
+    end = scheme, port or DEFAULT_PORTS[scheme]
+    trusted = host == source_host and (end == source_end or (source_end, end) == (("http", 80), ("https", 443)))
+    return url.replace("://", f"://{login}", 1) if trusted and not own_login else url
+
+
+def basic_authorization(url: str) -> str:
+    """Return the Authorization header for the address's user and password, or nothing if it has none."""
+    login = _authority(_split(url)[1])[0].removesuffix("@")
+    user, _, password = login.partition(":")
+    return f"Basic {b64encode(unquote_to_bytes(f'{user}:{password}')).decode()}" if login else ""
+
+
+def _split(url: str) -> tuple[str, str, str, str]:
+    """Return the scheme, the authority, the path and the query."""
     if not url.isprintable():
         url = url.translate(LINE_BREAKS)
         if UNPRINTABLE.search(url):
@@ -92,10 +143,17 @@ def _parts(url: str) -> tuple[str, tuple[str, str, int | None], str, list[str]]:
     if not found:
         raise RejectedError("bad_url", "the address must start with http:// or https://")
     scheme, authority, path, query = found.groups("")
+    return scheme.lower(), authority, path, query
+
+
+def _parts(url: str, of_feed: bool = False) -> tuple[str, tuple[str, str, int | None], str, list[str]]:
+    scheme, authority, path, query = _split(url)
     if ";" in path:
         path = SESSION_IN_PATH.sub("", path)
     parameters = [pair for pair in query.split("&") if pair and not TRACKING_PARAMETER.match(pair)]
-    return scheme.lower(), _authority(authority), path.replace("\\", "/"), parameters
+    if not of_feed:
+        parameters = [pair for pair in parameters if not CHANNEL_PARAMETER.match(pair)]
+    return scheme, _authority(authority), path.replace("\\", "/"), parameters
 
 
 @lru_cache(maxsize=4096)

@@ -13,7 +13,7 @@ from schema.database import as_json, run, value
 def add(db: Connection, subscriptions: Sequence[Subscription]) -> int:
     """Add feeds and return how many were new. A known one only takes a category or language that is given."""
     given = {
-        (url := clean_url(s.url)): {
+        (url := clean_url(s.url, of_feed=True)): {
             "url": url,
             "host": host_of(url),
             "title": s.title or None,
@@ -54,7 +54,8 @@ def find(db: Connection, name: str) -> int:
     if name.isdecimal():
         found = value(db, "SELECT id FROM feeds WHERE id::text = :id", id=name)
     else:
-        found = value(db, "SELECT min(id) FROM feeds WHERE :url IN (url, added_as)", url=clean_url(name))
+        url = clean_url(name, of_feed=True)
+        found = value(db, "SELECT min(id) FROM feeds WHERE :url IN (url, added_as)", url=url)
     if found is None:
         raise NewsrakeError(f"there is no feed {name}; `newsrake feeds list` shows them")
     return int(found)

@@ -40,7 +40,7 @@ def subscription(url: str, title: str = "", category: str = "", language: str = 
     from ingest.web.urls import clean_url
 
     try:
-        return Subscription(clean_url(url), title, clean_line(category), normalise_language(language))
+        return Subscription(clean_url(url, of_feed=True), title, clean_line(category), normalise_language(language))
     except RejectedError as error:
         raise UsageError(f"{url} is not a feed's address: {error.detail}") from None
 
@@ -55,7 +55,7 @@ def add(engine: "Engine", settings: Settings, wanted: "Subscription", check: boo
     if check:
         try:
             titles = find_feeds(engine, settings, wanted.url)
-        except NotFeedError:
+        except (NotFeedError, UsageError):
             raise
         except NewsrakeError as error:
             fault = error

@@ -104,6 +104,46 @@ def test_json_feed():
     )
 
 
+@pytest.mark.parametrize(
+    ("item", "found"),
+    [
+        ({"id": PIER}, [PIER]),
+        ({"id": "7", "external_url": FERRY}, [FERRY]),
+        ({"id": PIER, "external_url": FERRY}, [PIER]),
+        ({"id": FERRY, "url": PIER}, [PIER]),
+        ({"id": "post-7"}, []),
+    ],
+)
+def test_a_json_item_without_a_url(item, found):
+    assert links(json.dumps({"items": [item]})) == found
+
+
+def test_an_atom_entry_without_an_author_has_its_sources_or_its_feeds(form):
+    def author(name):
+        return f"<author><name>{name}</name></author>"
+
+    entries = ["", author("Ann"), f"<source>{author('Wire')}</source>"]
+    xml = atom(*(f'<link href="/{n}"/>{entry}' for n, entry in enumerate(entries)))
+    feed = parse(form(xml.replace("</title>", f"</title>{author('Desk')}", 1)))
+    assert [entry.authors for entry in feed.entries] == [("Desk",), ("Ann",), ("Wire",)]
+    channel = rss(TWO_ITEMS[0]).replace("</title>", "</title><dc:creator>Webmaster</dc:creator>")
+    assert parse(form(channel)).entries[0].authors == ()
+
+
+def test_entries_keep_their_ids_and_their_fragments(form):
+    posts = [f'<link>{PIER}#post-{n}</link><guid isPermaLink="false"> p{n} </guid>' for n in (1, 2)]
+    found = [(entry.url, entry.guid) for entry in parse(form(rss(*posts, TWO_ITEMS[1]))).entries]
+    assert found == [(f"{PIER}#post-1", "p1"), (f"{PIER}#post-2", "p2"), (FERRY, "")]
+    assert parse(form(atom(f'<id>urn:x:1</id><link href="{PIER}"/>'))).entries[0].guid == "urn:x:1"
+    assert parse(json.dumps({"items": [{"id": 7, "url": PIER}]})).entries[0].guid == "7"
+
+
+@pytest.mark.parametrize("days", [(13, 14), (14, 13)])
+def test_of_two_stories_at_one_address_the_later_counts(days):
+    items = [f"<link>{PIER}</link><guid>day-{day}</guid><pubDate>2026-07-{day}</pubDate>" for day in days]
+    assert [entry.guid for entry in parse(rss(*items)).entries] == ["day-14"]
+
+
 SITEMAP = f"""<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" xmlns:n="urn:news" xmlns:i="urn:image"><url>
     <i:image><i:loc>https://example.com/a.jpg</i:loc><i:title>A photo</i:title></i:image><loc>{PIER}</loc>
     <n:news><n:publication><n:name>Times</n:name><n:language>en</n:language></n:publication>

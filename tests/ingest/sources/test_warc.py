@@ -1,4 +1,5 @@
 import gzip
+from datetime import UTC, datetime
 
 import pytest
 
@@ -58,6 +59,23 @@ def test_a_bad_record_costs_only_itself(tmp_path, bad, why):
     first, error, last = read(tmp_path, archived("pier") + bad + archived("ferry"))
     assert (first, last) == (page("pier"), page("ferry"))
     assert why in str(error)
+
+
+@pytest.mark.parametrize(
+    ("fields", "first_seen", "truncated"),
+    [
+        ("WARC-Date: 2017-03-06T04:03:53Z", datetime(2017, 3, 6, 4, 3, 53, tzinfo=UTC), False),
+        (
+            "warc-date: 2021-01-02T03:04:05Z\r\nwarc-truncated: time",
+            datetime(2021, 1, 2, 3, 4, 5, tzinfo=UTC),
+            True,
+        ),
+        ("WARC-Date: unknown\r\nWARC-Truncated: disconnect", None, True),
+    ],
+)
+def test_the_time_of_capture_and_truncation_are_read(tmp_path, fields, first_seen, truncated):
+    (found,) = read(tmp_path, archived("pier").replace(b"WARC-Type", f"{fields}\r\nWARC-Type".encode()))
+    assert (found.body, found.first_seen, found.truncated) == (b"<p>Pier", first_seen, truncated)
 
 
 def test_half_a_page_is_reported_and_not_read(tmp_path):

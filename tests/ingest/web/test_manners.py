@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from ingest.web.faults import pause_asked
-from ingest.web.manners import LONGEST_BACKOFF, Robots, backoff
+from ingest.web.manners import LONGEST_BACKOFF, backoff
 
 
 @pytest.mark.parametrize(
@@ -26,10 +26,3 @@ def test_retry_after(status, header, seconds):
 
 def test_backoff_begins_after_a_few_failures_and_grows_to_a_cap():
     assert [backoff(n) for n in (0, 4, 5, 6, 7, 10**6)] == [0, 0, 2, 4, 8, LONGEST_BACKOFF]
-
-
-def test_the_rules_for_this_agent_beat_the_general_ones():
-    text = "User-agent: *\nDisallow: /\n\nUser-agent: NewsRake\nDisallow: /private\nCrawl-delay: 99999\n"
-    ours, others = Robots(text, "newsrake/1.0 (news feed reader)"), Robots(text, "other/2")
-    assert (ours.allows("https://example.com/pier"), ours.allows("https://example.com/private/a")) == (True, False)
-    assert (others.allows("https://example.com/pier"), others.crawl_delay, ours.crawl_delay) == (False, 0, 300)

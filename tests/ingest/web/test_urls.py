@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ingest.errors import RejectedError
-from ingest.web.urls import clean_url, host_of, source_of, url_key, web_link
+from ingest.web.urls import clean_url, host_of, source_of, url_key, web_link, with_login_of
 
 
 @pytest.mark.parametrize(
@@ -59,6 +59,33 @@ def test_spellings_share_a_key():
 def test_different_pages_keep_different_keys():
     ends = ["/show?id=7", "/show?id=8", "/show", "/Show", ":8080/show", "/a/b", "/a%2Fb", "/?a=1&b=2", "/?a=1%26b=2"]
     assert len({url_key(f"https://example.com{end}") for end in ends}) == len(ends)
+
+
+@pytest.mark.parametrize("name", ["pk_id", "at_id", "ns_id", "mc_page", "ga_story", "wt_nr", "itm_no", "stm.id"])
+def test_a_parameter_that_only_begins_like_a_tracking_one_is_kept(name):
+    url = f"https://example.com/view.php?{name}=7"
+    assert clean_url(f"{url}&pk_campaign=rss&at_custom1=x&WT.mc_id=1&mc_cid=2&utm_anything=3") == url
+
+
+@pytest.mark.parametrize(
+    ("source", "url", "inherits"),
+    [
+        ("https://u:p@example.com/a", "https://EXAMPLE.com:443/b", True),
+        ("http://u:p@example.com/a", "https://example.com/b", True),
+        ("https://u:p@example.com/a", "http://example.com/b", False),
+        ("https://u:p@example.com/a", "https://example.com:8443/b", False),
+        ("https://u:p@example.com/a", "https://www.example.com/b", False),
+        ("https://u:p@example.com/a", "https://other:login@example.com/b", False),
+    ],
+)
+def test_a_login_stays_with_its_origin(source, url, inherits):
+    assert with_login_of(source, url) == (url.replace("://", "://u:p@") if inherits else url)
+
+
+@pytest.mark.parametrize("query", ["output=rss", "rss", "feedType=RSS&feedName=sport"])
+def test_a_feeds_address_keeps_what_may_ask_for_the_feed(query):
+    url = f"https://example.com/news?{query}"
+    assert (clean_url(f"{url}&utm_source=x", of_feed=True), clean_url(url)) == (url, "https://example.com/news")
 
 
 def test_other_names_are_their_own_key():
