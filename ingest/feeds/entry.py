@@ -31,4 +31,6 @@ class Feed:
     title: str = ""
     language: str = ""
     children: tuple[Entry, ...] = ()
-    """The sitemaps that a sitemap index lists, newest first."""
+    """The sitemaps that a sitemap index lists, those most likely to hold news first."""
+    faults: tuple[str, ...] = ()
+    """What could not be read, though the rest could."""

@@ -2,9 +2,11 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import islice
+from typing import TypeVar
 
 from ingest.dates import parse_time
 from ingest.feeds.entry import Entry, Feed
@@ -17,10 +19,19 @@ MAX_ENTRIES = 50_000  # The sitemap protocol's own limit.
 MAX_LINE = 1000
 MAX_SUMMARY = 5000
 MAX_LABELS = 50
+MAX_CONTENT = 2_000_000
+MAX_LINK = 10_000  # As written. Without its tracking parameters, an address must be shorter still.
+MAX_FAULTS = 20
+# A field is cut to this many times its limit before its markup is removed, which bounds what an entry can cost.
+MARKUP_SHARE = 20
 # A description of this length is the story itself, in feeds that have no other place for it.
 STORY_LENGTH = 1000
 
 NAME_AFTER_ADDRESS = re.compile(r"[^\s@]+@\S+(?: \((.*)\))?")
+
+Item = TypeVar("Item")
+Watch = Callable[[str], bool]
+"""Is given each entry's link before its other fields are read, and says whether to read them."""
 
 
 @dataclass(slots=True)
@@ -39,31 +50,50 @@ class RawEntry:
     categories: list[str] = field(default_factory=list)
     language: str = ""
     guid: str = ""
+    fault: str = ""
 
 
 @dataclass(slots=True)
 class RawFeed:
-    entries: list[RawEntry] = field(default_factory=list)
+    entries: Iterable[RawEntry] = ()
     title: str = ""
     language: str = ""
     site: str = ""
     """Relative links are resolved against this when the feed has no known address."""
+    fault: str = ""
 
 
-def to_feed(raw: RawFeed, url: str) -> Feed:
+def raw_entries(read: Callable[[Item], RawEntry], items: Iterable[Item]) -> Iterator[RawEntry]:
+    """Read each item, so that one that cannot be read costs only itself."""
+    for number, item in enumerate(items, 1):
+        try:
+            yield read(item)
+        except Exception as error:
+            yield RawEntry(fault=f"entry {number} cannot be read ({type(error).__name__})")
+
+
+def to_feed(raw: RawFeed, url: str, watch: Watch | None = None) -> Feed:
     """Entries that share a link are one entry, and an entry without a web link is none."""
-    base, language = url or web_link(raw.site), _language(raw.language)
+    title, language = _line(raw.title), _language(raw.language)
+    base, items = url or web_link(raw.site), iter(raw.entries)
     entries: dict[str, Entry] = {}
-    for item in raw.entries[:MAX_ENTRIES]:
-        item_base = web_link(item.base, base) or base
-        link = next(filter(None, (web_link(link, item_base) for link in item.links)), "") or web_link(item.permalink)
-        # A link that was escaped twice, or once inside CDATA.
-        link = link.replace("&amp;", "&")
-        if link:
-            entry = _entry(item, link, language)
-            if link not in entries or _succeeds(entry, entries[link]):
-                entries[link] = entry
-    return Feed(tuple(entries.values()), plain_text(raw.title)[:MAX_LINE], language)
+    faults = [raw.fault]
+    for item in islice(items, MAX_ENTRIES):
+        faults.append(item.fault)
+        if not (link := _link(item, base)):
+            continue
+        entry = None
+        try:
+            if not watch or watch(link):
+                entry = _entry(item, link, language)
+        except Exception as error:
+            faults.append(f"of {link} only the link can be read ({type(error).__name__})")
+        entry = entry or Entry(link, language=language)
+        if link not in entries or _succeeds(entry, entries[link]):
+            entries[link] = entry
+    if next(items, None):
+        faults.append(f"only the first {MAX_ENTRIES:,} entries are read")
+    return Feed(tuple(entries.values()), title, language, faults=tuple(filter(None, faults))[:MAX_FAULTS])
 
 
 def is_page_link(rel: str, media_type: str) -> bool:
@@ -78,16 +108,28 @@ def plain_text(text: str) -> str:
     return clean_line(without_markup(text))
 
 
+def _line(text: str) -> str:
+    return plain_text(text[: MAX_LINE * MARKUP_SHARE])[:MAX_LINE]
+
+
+def _link(item: RawEntry, base: str) -> str:
+    base = web_link(item.base[:MAX_LINK], base) or base
+    links = (web_link(link, base) for link in item.links)
+    link = next(filter(None, links), "") or web_link(item.permalink)
+    # A link that was escaped twice, or once inside CDATA.
+    return link.replace("&amp;", "&") if len(link) <= MAX_LINK else ""
+
+
 def _entry(item: RawEntry, link: str, feed_language: str) -> Entry:
-    summary, updated = plain_text(item.summary), _first_time(item.updated)
+    summary, updated = plain_text(item.summary[: MAX_SUMMARY * MARKUP_SHARE]), _first_time(item.updated)
     content = item.content.strip() or (item.summary.strip() if len(summary) >= STORY_LENGTH else "")
     return Entry(
         url=link,
-        title=plain_text(item.title)[:MAX_LINE],
+        title=_line(item.title),
         published=_first_time(item.published) or updated,
         updated=updated,
         summary=summary[:MAX_SUMMARY],
-        content=clean(content),
+        content=clean(content) if len(content) <= MAX_CONTENT else "",  # A part would pass for the whole story.
         authors=_labels(map(_name, item.authors)),
         categories=_labels(item.categories),
         language=_language(item.language) or feed_language,
@@ -112,9 +154,10 @@ def _name(author: str) -> str:
 
 
 def _labels(texts: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, (plain_text(text)[:MAX_LINE] for text in texts))))[:MAX_LABELS]
+    lines = map(_line, islice(filter(None, texts), MAX_LABELS * MARKUP_SHARE))
+    return tuple(dict.fromkeys(filter(None, lines)))[:MAX_LABELS]
 
 
 def _language(tag: str) -> str:
-    code = normalise_language(tag) if tag else ""
+    code = normalise_language(tag[:MAX_LINE]) if tag else ""
     return "" if code == "und" else code

@@ -8,7 +8,7 @@ from xml.sax.saxutils import unescape
 import feedparser
 
 from ingest.errors import NotFeedError
-from ingest.feeds.fields import MAX_LABELS, RawEntry, RawFeed, is_page_link, text_as_html
+from ingest.feeds.fields import MAX_LABELS, RawEntry, RawFeed, is_page_link, raw_entries, text_as_html
 from ingest.feeds.markup import mend
 
 # feedparser takes about a second for each megabyte.
@@ -21,6 +21,8 @@ ENTRY_OR_LABEL = re.compile(
 
 
 def read_leniently(xml: str) -> RawFeed:
+    fault = f"the XML is ill-formed, so only its first {MAX_CHARACTERS:,} characters are read"
+    is_cut = len(xml) > MAX_CHARACTERS
     xml = DC_DATE.sub(r"<\1created", _with_few_labels(mend(xml[:MAX_CHARACTERS])))
     # A stream, because feedparser would take bytes for the name of a file or for an address.
     stream = io.BytesIO(xml.encode())
@@ -33,10 +35,11 @@ def read_leniently(xml: str) -> RawFeed:
     authors = _authors(head) if parsed.get("version", "").startswith("atom") else []
     return RawFeed(
         # A plain dict, since feedparser's own answers for a missing date with another one.
-        entries=[_entry(dict(entry), authors) for entry in map(dict.items, parsed.entries)],
+        entries=raw_entries(lambda entry: _entry(dict(dict.items(entry)), authors), parsed.entries),
         title=head.get("title", ""),
         language=head.get("language", ""),
         site=head.get("link", ""),
+        fault=fault if is_cut else "",
     )
 
 

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from ingest.errors import NotFeedError
-from ingest.feeds.fields import RawEntry, RawFeed, text_as_html
+from ingest.feeds.fields import RawEntry, RawFeed, raw_entries, text_as_html
 from ingest.web.urls import web_link
 
 
@@ -16,9 +16,9 @@ def read_json_feed(text: str) -> RawFeed:
         raise NotFeedError("not_a_feed", f"the JSON cannot be read: {error}") from None
     if not isinstance(feed.get("items"), list):
         raise NotFeedError("not_a_feed", "this is JSON without a list of items, not a JSON Feed")
-    authors = _authors(feed)
+    authors, items = _authors(feed), (item for item in feed["items"] if isinstance(item, dict))
     return RawFeed(
-        entries=[_entry(item, authors) for item in feed["items"] if isinstance(item, dict)],
+        entries=raw_entries(lambda item: _entry(item, authors), items),
         title=_text(feed, "title"),
         language=_text(feed, "language"),
         site=_text(feed, "feed_url") or _text(feed, "home_page_url"),

@@ -7,7 +7,10 @@ import json
 import logging
 import re
 import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from html.entities import html5
+from itertools import chain
+from typing import Any
 
 from bs4.dammit import EncodingDetector, UnicodeDammit
 from lxml import etree
@@ -17,6 +20,15 @@ from ingest.errors import NotFeedError
 from ingest.text.clean import clean
 
 MAX_BYTES = 50 * 2**20  # The sitemap protocol's own limit.
+PIECE_LENGTH = 2**16
+# Without `huge_tree`, one entry of over 10 MB would make the whole document ill-formed.
+PARSER_OPTIONS: dict[str, Any] = {
+    "resolve_entities": False,
+    "no_network": True,
+    "remove_comments": True,
+    "remove_pis": True,
+    "huge_tree": True,
+}
 
 # It warns on stderr about binary data, which the caller reports in its own words.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
@@ -65,15 +77,40 @@ def mend(xml: str) -> str:
     return CDATA_OR_FAULT.sub(_mended, clean(xml))
 
 
-def tree_of(xml: str, recover: bool = False) -> etree._Element | None:
-    """Return the root, or None if the XML is ill-formed or nested deeper than libxml2's 256 levels."""
-    parser = etree.XMLParser(
-        recover=recover, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
-    )
+def tree_of(xml: str) -> etree._Element | None:
+    """Return the root, or None if the XML is ill-formed or nested deeper than libxml2's 2,048 levels."""
+    parser = etree.XMLParser(**PARSER_OPTIONS)
     try:
-        return etree.fromstring(xml.encode(errors="ignore"), parser)
-    except etree.XMLSyntaxError:
+        for piece in pieces_of(xml):
+            parser.feed(piece.encode(errors="ignore"))
+        root: etree._Element = parser.close()
+    except etree.XMLSyntaxError as error:
+        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+            raise MemoryError from None
         return None
+    return root
+
+
+def elements_of(pieces: Iterable[str], names: Sequence[str], recover: bool) -> Iterator[etree._Element]:
+    """Yield the elements with these names, each emptied after its turn. Raise XMLSyntaxError unless `recover`."""
+    parser = etree.XMLPullParser(tag=[f"{{*}}{name}" for name in names], recover=recover, **PARSER_OPTIONS)
+    for piece in chain(pieces, [None]):
+        if piece is None:
+            parser.close()
+        else:
+            parser.feed(piece.encode(errors="ignore"))
+        for _, element in parser.read_events():
+            yield element
+            element.clear()
+
+
+def pieces_of(xml: str, cut_before: str = "") -> Iterator[str]:
+    """Yield the text a piece at a time, which spares further copies of the whole."""
+    start = 0
+    while (end := xml.find(cut_before, start + PIECE_LENGTH)) >= 0:
+        yield xml[start:end]
+        start = end
+    yield xml[start:]
 
 
 def local_name(element: etree._Element) -> str:

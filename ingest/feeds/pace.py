@@ -7,6 +7,7 @@ from statistics import median
 
 DAY = 86_400.0
 UNKNOWN_GAP = 1200.0
+TIMES_FOR_GAP = 21
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Bounds:
 
 def usual_gap(times: Sequence[float], before: float | None, new: int, since_last_new: float | None) -> float | None:
     """Estimate the time between entries: from their own times, else from how often new ones have turned up."""
-    latest = sorted(set(times))[-21:]
+    latest = sorted(set(times))[-TIMES_FOR_GAP:]
     if len(latest) >= 3:
         return median(later - earlier for earlier, later in pairwise(latest))
     if not new or since_last_new is None:

@@ -2,10 +2,11 @@
 
 from ingest.errors import NotFeedError
 from ingest.feeds.entry import Feed
-from ingest.feeds.fields import to_feed
+from ingest.feeds.fields import Watch, to_feed
 from ingest.feeds.json_feed import read_json_feed
 from ingest.feeds.markup import from_root, text_of, tree_of
 from ingest.feeds.sitemap import read_sitemap
+from ingest.feeds.sitemap_index import as_index
 from ingest.feeds.well_formed import read_tree
 from ingest.web.page import Page
 
@@ -17,31 +18,34 @@ OTHER_DOCUMENTS = {
 }
 
 
-def parse_feed(page: Page) -> Feed:
+def parse_feed(page: Page, watch: Watch | None = None) -> Feed:
     """Return the entries in document order, or raise NotFeedError."""
-    text = text_of(page.body, page.content_type).lstrip("\ufeff \t\r\n")
-    if not text:
-        raise NotFeedError("not_a_feed", "the document is empty")
-    if text.startswith("{"):
-        return to_feed(read_json_feed(text), page.url)
-    root, xml = from_root(text)
-    if root in OTHER_DOCUMENTS:
-        raise NotFeedError("not_a_feed", OTHER_DOCUMENTS[root])
+    root, text = _root_and_text(page)
+    if root == "json":
+        return to_feed(read_json_feed(text), page.url, watch)
     if root == "urlset":
-        return to_feed(read_sitemap(xml), page.url)
+        return to_feed(read_sitemap(text), page.url, watch)
     if root == "sitemapindex":
-        return _index(to_feed(read_sitemap(xml), page.url))
-    if (tree := tree_of(xml)) is not None:
-        return to_feed(read_tree(tree), page.url)
+        return as_index(to_feed(read_sitemap(text), page.url, watch))
+    if (tree := tree_of(text)) is not None:
+        del text
+        return to_feed(read_tree(tree), page.url, watch)
 
     from ingest.feeds.ill_formed import read_leniently
 
-    feed = to_feed(read_leniently(xml), page.url)
+    feed = to_feed(read_leniently(text), page.url, watch)
     if not feed.entries and not feed.title:
         raise NotFeedError("not_a_feed", "the XML is broken or cut short before its first entry")
     return feed
 
 
-def _index(listing: Feed) -> Feed:
-    children = sorted(listing.entries, key=lambda child: -child.updated.timestamp() if child.updated else 0)
-    return Feed(entries=(), children=tuple(children))
+def _root_and_text(page: Page) -> tuple[str, str]:
+    text = text_of(page.body, page.content_type).lstrip("\ufeff \t\r\n")
+    if not text:
+        raise NotFeedError("not_a_feed", "the document is empty")
+    if text.startswith("{"):
+        return "json", text
+    root, xml = from_root(text)
+    if root in OTHER_DOCUMENTS:
+        raise NotFeedError("not_a_feed", OTHER_DOCUMENTS[root])
+    return root, xml

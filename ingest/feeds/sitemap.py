@@ -1,25 +1,42 @@
 """Sitemaps and sitemap indexes, with Google's news extension."""
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from lxml import etree
 
 from ingest.errors import NotFeedError
-from ingest.feeds.fields import RawEntry, RawFeed
-from ingest.feeds.markup import local_name, mend, tree_of
+from ingest.feeds.fields import MAX_ENTRIES, RawEntry, RawFeed
+from ingest.feeds.markup import elements_of, local_name, mend, pieces_of
 
 # A file that is cut short may end in half an address.
 OPEN_END = re.compile(r"<[^/<>][^<>]*>[^<>]*\Z")
 
 
 def read_sitemap(xml: str) -> RawFeed:
-    root = tree_of(xml)
-    if root is None:
-        root = tree_of(mend(OPEN_END.sub("", xml)), recover=True)
-    if root is None:
-        raise NotFeedError("not_a_feed", "the sitemap is too broken to read")
-    items = [_fields(item) for item in root.iter("{*}url", "{*}sitemap")]
-    return RawFeed([_entry(item) for item in items], title=items[0].get("name", "") if items else "")
+    try:
+        return _read(pieces_of(xml), recover=False)
+    except etree.XMLSyntaxError:
+        pass
+    try:
+        return _read(_mended_pieces(xml), recover=True)
+    except etree.XMLSyntaxError:
+        raise NotFeedError("not_a_feed", "the sitemap is too broken to read") from None
+
+
+def _mended_pieces(xml: str) -> Iterator[str]:
+    for piece in pieces_of(xml, cut_before="<url>"):
+        yield mend(OPEN_END.sub("", piece))
+
+
+def _read(pieces: Iterable[str], recover: bool) -> RawFeed:
+    items = map(_fields, elements_of(pieces, ("url", "sitemap"), recover))
+    entries, title = [], ""
+    for fields in islice(items, MAX_ENTRIES + 1):  # One more shows that there are too many.
+        entries.append(_entry(fields))
+        title = title or fields.get("name", "")
+    return RawFeed(entries, title)
 
 
 def _fields(item: etree._Element) -> dict[str, str]:

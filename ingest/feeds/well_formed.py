@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from lxml import etree
 
-from ingest.feeds.fields import RawEntry, RawFeed, is_page_link, text_as_html
+from ingest.feeds.fields import RawEntry, RawFeed, is_page_link, raw_entries, text_as_html
 from ingest.feeds.markup import local_name
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -31,7 +31,7 @@ def read_tree(root: etree._Element) -> RawFeed:
     head = _children(channel)
     authors = _authors(head) if local_name(root) == "feed" else []  # Only in Atom are they the entries' too.
     return RawFeed(
-        entries=[_entry(item, authors) for item in items],
+        entries=raw_entries(lambda item: _entry(item, authors), items),
         title=_first(head, "title", "atom:title", "dc:title"),
         language=_first(head, "language", "dc:language") or channel.get(XML_LANG) or root.get(XML_LANG, ""),
         site=next(iter(_links(head)), ""),

@@ -141,9 +141,6 @@ class Client:
         """Download an article's page, if robots.txt allows."""
         return (await self.follow(Journey(url, "page"))).page
 
-    async def fetch_feed(self, url: str, etag: str = "", last_modified: str = "") -> Download:
-        return await self.follow(Journey(url, "feed", etag, last_modified))
-
     async def follow(self, journey: Journey) -> Download:
         """Download. The operator asked for a feed by name, so robots.txt is consulted only for pages."""
         while True:

@@ -126,6 +126,11 @@ def with_login_of(source: str, url: str) -> str:
     return url.replace("://", f"://{login}", 1) if trusted and not own_login else url
 
 
+def without_login(url: str) -> str:
+    login = _authority(_split(url)[1])[0]
+    return url.replace(f"://{login}", "://", 1)
+
+
 def basic_authorization(url: str) -> str:
     """Return the Authorization header for the address's user and password, or nothing if it has none."""
     login = _authority(_split(url)[1])[0].removesuffix("@")

@@ -35,6 +35,9 @@ def add(db: Connection, subscriptions: Sequence[Subscription]) -> int:
                     etag = '', last_modified = '', digest = ''
                 FROM given g WHERE f.id = g.id AND (g.category IS NOT NULL AND g.category IS DISTINCT FROM f.category
                     OR g.language IS NOT NULL AND g.language IS DISTINCT FROM f.language)
+                RETURNING f.id
+            ), forgotten AS (
+                DELETE FROM sitemaps WHERE feed_id IN (SELECT id FROM changed)
             ), added AS (
                 INSERT INTO feeds (url, added_as, host, title, category, language)
                 SELECT url, url, host, title, category, language FROM given WHERE id IS NULL

@@ -173,5 +173,7 @@ def preview(source: str, as_json: bool, **flags: object) -> None:
     feed = feeds.preview(settings_from(flags), source)
     entries = feed.entries or feed.children
     print_rows([{"url": entry.url, "title": entry.title, "published": entry.published} for entry in entries], as_json)
+    for fault in feed.faults:
+        remark(fault)
     if not feed.entries:
         remark("this is an index of the sitemaps above" if entries else "the feed has no entries")

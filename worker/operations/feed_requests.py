@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from dataclasses import replace
 
 from sqlalchemy import Engine
 
@@ -9,11 +10,14 @@ from ingest.errors import NewsrakeError, NotFeedError, RejectedError
 from ingest.feeds.discover import feed_candidates
 from ingest.feeds.entry import Feed
 from ingest.feeds.parse import parse_feed
-from ingest.web.client import Client
+from ingest.feeds.sitemap_index import LEADING_SITEMAPS
+from ingest.web.client import Client, Journey
 from ingest.web.faults import HostPausedError
 from ingest.web.manners import Visit
+from ingest.web.page import Page
+from ingest.web.urls import with_login_of, without_login
 from worker.async_database import AsyncDatabase
-from worker.coordinator.polling.reading import read_entries
+from worker.coordinator.polling.downloading import download
 from worker.fetching.host_turns import limits_of, web_client
 from worker.settings import Settings
 
@@ -42,9 +46,33 @@ class _OwnPace:
 def fetch_and_read(settings: Settings, url: str) -> Feed:
     async def session() -> Feed:
         async with Client(limits_of(settings), _OwnPace(settings.host_delay)) as client:
-            return await read_entries(client, (await client.fetch_feed(url)).page)
+            return await _read(client, url)
 
     return asyncio.run(session())
+
+
+async def _fetch(client: Client, url: str) -> Page:
+    return (await download(client, Journey(url, "feed"))).page
+
+
+async def _read(client: Client, url: str) -> Feed:
+    """Read a feed and, of a sitemap index, the sitemaps that are likeliest to hold news."""
+
+    async def read_one(address: str) -> Feed:
+        page = await _fetch(client, with_login_of(url, address))
+        # Relative links must not inherit the feed's password.
+        return parse_feed(replace(page, url=without_login(page.url)))
+
+    feed = await read_one(url)
+    entries, errors = list(feed.entries), []
+    for child in feed.children[:LEADING_SITEMAPS]:
+        try:
+            entries += (await read_one(child.url)).entries
+        except RejectedError as error:
+            errors.append(error)
+    if errors and not entries:
+        raise errors[0]
+    return replace(feed, entries=tuple(entries))
 
 
 def find_feeds(engine: Engine, settings: Settings, url: str) -> dict[str, str]:
@@ -57,11 +85,11 @@ def find_feeds(engine: Engine, settings: Settings, url: str) -> dict[str, str]:
     try:
         return asyncio.run(session())
     except HostPausedError as pause:
-        raise NewsrakeError(f"{pause}, as it asked") from None
+        raise NewsrakeError(str(pause)) from None
 
 
 async def _find_feeds(client: Client, url: str) -> dict[str, str]:
-    page = (await client.fetch_feed(url)).page
+    page = await _fetch(client, url)
     try:
         return {url: parse_feed(page).title}
     except NotFeedError:
@@ -72,7 +100,7 @@ async def _find_feeds(client: Client, url: str) -> dict[str, str]:
         if found and candidate not in declared:
             break
         try:
-            feed = parse_feed((await client.fetch_feed(candidate)).page)
+            feed = parse_feed(await _fetch(client, candidate))
         except RejectedError:
             continue
         # Sites offer the same entries as both RSS and Atom.

@@ -164,6 +164,38 @@ def test_a_sitemap_index_lists_the_newest_first():
     assert [child.url for child in feed.children] == [f"https://example.com/{n}.xml" for n in (2, 1, 0)]
 
 
+@pytest.mark.parametrize("query", ["", "?a=1&b=2"])
+def test_a_sitemap_is_read_whole_across_its_pieces(monkeypatch, query):
+    monkeypatch.setattr(markup, "PIECE_LENGTH", 50)
+    urls = [f"{PIER}/{n}{query}" for n in range(20)]
+    assert links("<urlset>" + "".join(f"<url><loc>{url}</loc></url>\n" for url in urls) + "</urlset>") == urls
+
+
+def test_an_index_without_times_lists_the_ends_of_each_series_first():
+    names = [*(f"posts-post-{n}" for n in range(1, 6)), "posts-page-1", "taxonomies-post_tag-1", "users-1"]
+    inside = "".join(f"<sitemap><loc>/wp-sitemap-{name}.xml</loc></sitemap>" for name in names)
+    found = [child.url[-10:-4] for child in parse(f"<sitemapindex>{inside}</sitemapindex>").children]
+    assert found == ["post-5", "post-1", "page-1", "post-4", "post-2", "post-3"]
+
+
+def test_an_entry_that_raises_keeps_its_link_and_costs_no_other(monkeypatch, form):
+    monkeypatch.setattr("ingest.feeds.fields.parse_time", lambda text: 1 / 0 if text else None)
+    feed = parse(form(rss(f"{TWO_ITEMS[0]}<title>Pier</title><pubDate>x</pubDate>", f"{TWO_ITEMS[1]}<title>F</title>")))
+    assert feed.entries == (Entry(PIER), Entry(FERRY, "F"))
+    assert feed.faults == (f"of {PIER} only the link can be read (ZeroDivisionError)",)
+
+
+def test_a_huge_entry_costs_no_other_and_is_not_kept_in_part():
+    huge = f"{TWO_ITEMS[0]}<title>Pier</title><content:encoded>{'word ' * 2_100_000}</content:encoded>"
+    assert parse(rss(huge, TWO_ITEMS[1])).entries == (Entry(PIER, "Pier"), Entry(FERRY))
+
+
+def test_entries_past_the_limit_are_reported(monkeypatch):
+    monkeypatch.setattr("ingest.feeds.fields.MAX_ENTRIES", 1)
+    feed = parse(rss(*TWO_ITEMS))
+    assert (len(feed.entries), feed.faults) == (1, ("only the first 1 entries are read",))
+
+
 def test_relative_links(form):
     xml = rss("<link>/news/pier</link>", "<link>//cdn.example.com/ferry</link>")
     assert links(form(xml)) == ["https://example.com/news/pier", "https://cdn.example.com/ferry"]

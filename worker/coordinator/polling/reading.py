@@ -1,67 +1,164 @@
-"""One poll of one feed: what it lists now."""
+"""One poll of one feed: downloading it, and its sitemaps if it is an index, and listing what has changed."""
 
-from dataclasses import replace
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import IO, TypeVar
 
 from ingest.errors import RejectedError
 from ingest.feeds.entry import Feed
-from ingest.feeds.parse import parse_feed
+from ingest.feeds.sitemap_index import LEADING_SITEMAPS
 from ingest.text.detect import normalise_language
-from ingest.web.client import Client
+from ingest.web.client import Client, Journey
 from ingest.web.page import Page
-from ingest.web.urls import host_of, source_of
+from ingest.web.urls import clean_url, host_of, source_of, with_login_of, without_login
+from schema.feeds import polling, sitemaps
 from schema.feeds.polling import FeedState
-from schema.worklist.listing import Sighting
-from worker.coordinator.polling.sightings import sightings_of
-from worker.terminal import USER_INFO
+from schema.feeds.sitemaps import Sitemap
+from worker.async_database import AsyncDatabase
+from worker.coordinator.polling import scheduling
+from worker.coordinator.polling.downloading import download
+from worker.coordinator.polling.listing import Listed, Lister
+from worker.coordinator.polling.parsers import SPOOL_BYTES, FatalError, Parsers, spool
+from worker.coordinator.polling.sightings import sightings_of, sitemaps_of
+from worker.settings import Settings
 
-CHILD_SITEMAPS = 5
 MAX_TITLE_LENGTH = 500
+BACKLOG_ENTRIES = 200
+FATAL_REASONS = ("parse_timeout", "crashed", "too_complex")
+
+Document = TypeVar("Document", FeedState, Sitemap)
 
 
-class Reading(NamedTuple):
-    feed: FeedState
-    sightings: list[Sighting]
-    """Empty when the feed is as it was."""
+@dataclass(frozen=True)
+class Tools:
+    """What all polls share."""
+
+    settings: Settings
+    db: AsyncDatabase
+    client: Client
+    parsers: Parsers
+    lister: Lister
+    wait_for_turn: Callable[[int, str, float], Awaitable[object]]
+    """Takes the feed's id, the host and the seconds."""
+    suspects_turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
-async def read_entries(client: Client, page: Page) -> Feed:
-    """Parse a feed; of a sitemap index, fetch and read the newest sitemaps."""
-    # Relative links must not inherit the feed's password.
-    feed = parse_feed(replace(page, url=USER_INFO.sub("", page.url, 1)))
-    entries, faults = list(feed.entries), []
-    for child in feed.children[:CHILD_SITEMAPS]:
+class Poll:
+    """`feed` and `listed` follow the poll, so they also hold what was done before an error."""
+
+    def __init__(self, tools: Tools, feed: FeedState) -> None:
+        self._tools, self._began = tools, time.monotonic()
+        self.feed, self.listed = feed, Listed()
+        self.read_anything = False
+
+    def feed_now(self) -> FeedState:
+        """Return the feed's state, with its clock moved on by the time that the poll has taken."""
+        return replace(self.feed, now=self.feed.now + timedelta(seconds=time.monotonic() - self._began))
+
+    async def run(self) -> None:
+        db, feed_id = self._tools.db, self.feed.id
+        known = await db(sitemaps.of_feed, feed_id) if self.feed.is_index else []
+        # A poll that had to stop goes on where it did. Or a host with slow turns would only ever serve the index.
+        due = [sitemap for sitemap in known if sitemap.due]
+        if not due:
+            await self._read_feed()
+            if not self.feed.is_index:
+                return
+            known = await db(sitemaps.of_feed, feed_id)
+            due = scheduling.sitemaps_to_ask(known, self.feed.now, self._tools.settings.poll_max_seconds)
+            await db(sitemaps.record, feed_id, [replace(sitemap, due=True) for sitemap in due])
+        asked = [await self._read_sitemap(sitemap) for sitemap in due]
+        self._blame_sitemaps(known, asked)
+
+    def _blame_sitemaps(self, known: list[Sitemap], asked: list[Sitemap]) -> None:
+        """The feed fails if none of the sitemaps that matter now can be read."""
+        latest = {sitemap.url: sitemap for sitemap in known[:LEADING_SITEMAPS] + asked}
+        faults = [f"{sitemap.url}: {sitemap.last_error}" for sitemap in latest.values() if sitemap.last_error]
+        if faults and len(faults) == len(latest):
+            raise RejectedError("bad_sitemap", faults[0])
+        self.listed.faults += faults
+
+    async def _read_feed(self) -> None:
+        feed, head = await self._read(self.feed, self.feed.url)
+        if head:
+            children = sitemaps_of(head.children)
+            if children or feed.is_index:
+                await self._tools.db(sitemaps.replace_all, feed.id, children)
+            feed = replace(feed, title=head.title[:MAX_TITLE_LENGTH] or feed.title, is_index=bool(children))
+        self.feed = feed
+
+    async def _read_sitemap(self, sitemap: Sitemap) -> Sitemap:
+        now, new, locked = self.feed.now, self.listed.new, self.listed.locked
         try:
-            entries += parse_feed((await client.fetch_feed(child.url)).page).entries
+            read, head = await self._read(sitemap, with_login_of(self.feed.url, sitemap.url))
+            if head and head.children:
+                raise RejectedError("not_a_feed", "it is another index; add it as a feed of its own")
         except RejectedError as error:
-            faults.append(error)
-    if faults and not entries:
-        raise faults[0]
-    return replace(feed, entries=tuple(entries))
+            rest = timedelta(seconds=self._tools.settings.poll_max_seconds)
+            resting_until = now + rest if isinstance(error, FatalError) else None
+            sitemap = replace(sitemap, last_error=scheduling.error_line(error), resting_until=resting_until)
+        else:
+            lastmod_read = sitemap.lastmod if self.listed.locked == locked else None
+            sitemap = replace(read, lastmod_read=lastmod_read, last_error=None, resting_until=None)
+        last_new_at = now if self.listed.new > new and sitemap.asked_at else sitemap.last_new_at
+        sitemap = replace(sitemap, due=False, asked_at=now, last_new_at=last_new_at)
+        await self._tools.db(sitemaps.record, self.feed.id, [sitemap])
+        return sitemap
+
+    async def _read(self, document: Document, url: str) -> tuple[Document, Feed | None]:
+        """Return the document's new state and, if it has changed, all of it but the entries, which are listed."""
+        now, tools = self.feed.now, self._tools
+        in_full = scheduling.is_due_in_full(document.last_full_poll_at, now, tools.settings.full_poll_seconds)
+        etag, last_modified = ("", "") if in_full else (document.etag, document.last_modified)
+        with spool() as body:
+            journey = Journey(url, "feed", etag, last_modified, body)
+            found = await download(
+                tools.client, journey, lambda seconds: tools.wait_for_turn(self.feed.id, host_of(journey.url), seconds)
+            )
+            if found.moved_to and isinstance(document, FeedState):
+                moved_to = clean_url(found.moved_to, of_feed=True)
+                document = replace(document, url=moved_to, host=host_of(moved_to))
+            if found.unchanged:
+                return document, None
+            head, locked, digest = None, self.listed.locked, _digest(body)
+            if digest != document.digest:
+                head = await self._list(body, found.page, document)
+        if self.listed.locked > locked:  # The old version is kept, so that the next poll lists the new one again.
+            return document, head
+        document = replace(document, etag=found.etag, last_modified=found.last_modified)
+        return replace(document, digest=digest, last_full_poll_at=now), head
+
+    async def _list(self, body: IO[bytes], page: Page, document: FeedState | Sitemap) -> Feed:
+        feed, tools = self.feed, self._tools
+        self.read_anything = True
+        # Feeds that the poller has died over are read one at a time, so that the innocent among them get through.
+        turn: AbstractAsyncContextManager[None] = tools.suspects_turn if feed.unfinished_reads else nullcontext()
+        was_fatal = any(reason in (document.last_error or "") for reason in FATAL_REASONS)
+        async with turn:
+            await tools.db(polling.set_unfinished_reads, feed.id, feed.unfinished_reads + 1)
+            with spool() as entries:
+                # Relative links must not inherit the feed's password.
+                parsed = await tools.parsers.parse(body, without_login(page.url), page.content_type, entries, was_fatal)
+                self.listed.faults += parsed.head.faults
+                language = normalise_language(feed.language or parsed.head.language)
+                is_backlog = not document.digest and parsed.entry_count > BACKLOG_ENTRIES
+                for batch in parsed.batches():
+                    sightings = sightings_of(batch, feed, language, source_of(page.url), is_backlog)
+                    await tools.lister.list(sightings, feed.id, self.listed)
+            # Recording the poll clears the count too, but too late for a suspect, or an index with many sitemaps.
+            if feed.unfinished_reads or feed.is_index or parsed.head.children:
+                await tools.db(polling.set_unfinished_reads, feed.id, 0)
+        return parsed.head
 
 
-async def read(client: Client, feed: FeedState, full_poll_seconds: float) -> Reading:
-    if _is_due_in_full(feed, full_poll_seconds):
-        download = await client.fetch_feed(feed.url)
-    else:
-        download = await client.fetch_feed(feed.url, feed.etag, feed.last_modified)
-    if download.moved_to:
-        feed = replace(feed, url=download.moved_to, host=host_of(download.moved_to))
-    if download.unchanged:
-        return Reading(feed, [])
-    digest = blake2b(download.page.body, digest_size=12).hexdigest()
-    feed = replace(feed, etag=download.etag, last_modified=download.last_modified, last_full_poll_at=feed.now)
-    if digest == feed.digest:
-        return Reading(feed, [])
-    parsed = await read_entries(client, download.page)
-    feed = replace(feed, title=parsed.title[:MAX_TITLE_LENGTH] or feed.title, digest=digest)
-    if parsed.children:  # An index can stay the same while its sitemaps change.
-        feed = replace(feed, etag="", last_modified="", digest="")
-    language = normalise_language(feed.language or parsed.language)
-    return Reading(feed, sightings_of(parsed.entries, feed, language, source_of(download.page.url)))
-
-
-def _is_due_in_full(feed: FeedState, full_poll_seconds: float) -> bool:
-    """Some servers answer 304 for ever, so now and then a feed is asked for without validators."""
-    return not feed.last_full_poll_at or (feed.now - feed.last_full_poll_at).total_seconds() >= full_poll_seconds
+def _digest(body: IO[bytes]) -> str:
+    body.seek(0)
+    digest = blake2b(digest_size=12)
+    while piece := body.read(SPOOL_BYTES):
+        digest.update(piece)
+    return digest.hexdigest()

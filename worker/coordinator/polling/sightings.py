@@ -1,6 +1,7 @@
 """From a feed's entries to what the work list is told of them."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -15,13 +16,27 @@ TIME_ZONE_SLACK = timedelta(days=1)
 MAX_LABELS, MAX_LABEL_LENGTH = 20, 100
 
 
-def sightings_of(entries: Iterable[Entry], feed: FeedState, language: str, site: str) -> list[Sighting]:
-    """`language` is the feed's as a whole, and `site` the source that served it."""
-    sightings = (_sighting(entry, feed, language, site) for entry in entries)
+def sightings_of(
+    entries: Iterable[Entry], feed: FeedState, language: str, site: str, is_backlog: bool = False
+) -> list[Sighting]:
+    """`language` is the feed's as a whole, and `site` the source that served it.
+
+    An entry without a time is taken for news, unless it comes in a backlog.
+    """
+    sightings = (_sighting(entry, feed, language, site, is_backlog) for entry in entries)
     return [sighting for sighting in sightings if sighting]
 
 
-def _sighting(entry: Entry, feed: FeedState, language: str, site: str) -> Sighting | None:
+def sitemaps_of(children: Iterable[Entry]) -> list[Entry]:
+    """Return those of an index's sitemaps that can be asked for, under their clean addresses."""
+    usable = []
+    for child in children:
+        with suppress(RejectedError):
+            usable.append(replace(child, url=clean_url(child.url, of_feed=True)))
+    return usable
+
+
+def _sighting(entry: Entry, feed: FeedState, language: str, site: str, is_backlog: bool) -> Sighting | None:
     try:
         url = clean_url(entry.url)
     except RejectedError:
@@ -34,7 +49,7 @@ def _sighting(entry: Entry, feed: FeedState, language: str, site: str) -> Sighti
     return Sighting(
         url=url,
         link=entry.url,
-        fresh=not time or feed.now - time < NEWS_AGE,
+        fresh=feed.now - time < NEWS_AGE if time else not is_backlog,
         entry=replace(entry, url=url, published=published, updated=updated, language=language),
         own_feed=_same_site(site, source_of(url)),
         labels=tuple(dict.fromkeys(label[:MAX_LABEL_LENGTH] for label in labels if label)),

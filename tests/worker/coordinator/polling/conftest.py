@@ -18,7 +18,8 @@ def feed():
     now = datetime(2026, 7, 14, 9, tzinfo=UTC)
     unset = dict.fromkeys(polling.FeedState.__slots__)
     given = {"id": 1, "url": "https://example.com/rss", "host": "example.com", "now": now, "next_poll_at": now}
-    return polling.FeedState(**unset | given | {"etag": "", "last_modified": "", "digest": "", "failures": 0})
+    defaults = {"etag": "", "last_modified": "", "digest": "", "failures": 0, "unfinished_reads": 0}
+    return polling.FeedState(**unset | given | defaults)
 
 
 class Polls:

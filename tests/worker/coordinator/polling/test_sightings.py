@@ -32,6 +32,11 @@ def test_a_feed_is_the_own_feed_of_its_site_and_subdomains(feed, host, own):
     assert sighting(feed, f"https://{host}/pier").own_feed == own
 
 
+def test_in_a_backlog_only_entries_with_a_recent_time_are_news(feed):
+    entries = [Entry("https://example.com/1"), Entry("https://example.com/2", published=feed.now)]
+    assert [seen.fresh for seen in sightings_of(entries, feed, "", "example.com", is_backlog=True)] == [False, True]
+
+
 def test_the_operators_language_and_category_come_first(feed):
     assert sighting(feed, language="de").entry.language == "de"
     seen = sighting(replace(feed, language="nb", category="Local"), language="de", categories=("Sport", "Local"))
