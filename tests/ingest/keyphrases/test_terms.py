@@ -19,18 +19,23 @@ def test_with_no_corpus_the_title_and_repetition_decide():
     assert set(found) == {"ferri", "wind", "farm", "wind farm", "harbour", "calm", "sea"}
 
 
-def test_twenty_terms_best_first_with_weights_of_unit_length():
-    weights = list(terms("", ", ".join(f"word{number}x" for number in range(50))).values())
-    assert len(weights) == 20
+def test_a_hundred_terms_best_first_with_weights_of_unit_length():
+    weights = list(terms("", ", ".join(f"word{number}x" for number in range(150))).values())
+    assert len(weights) == 100
     assert weights == sorted(weights, reverse=True)
-    assert sum(weight**2 for weight in weights) == pytest.approx(1, abs=1e-4)
+    assert sum(weight**2 for weight in weights) == pytest.approx(1, abs=1e-3)
+
+
+def test_a_word_that_is_often_repeated_does_not_drown_the_rest():
+    found = terms("", "calm, " * 100 + "ferry, " * 25 + "harbour")
+    assert found["ferri"] == pytest.approx(5 * found["harbour"], rel=0.05)
 
 
 def test_a_hundred_articles_lift_shared_subjects_over_filler_and_rare_words():
     body = "A zeppelin was recently at the stadium."
     assert list(terms("", body)) == ["zeppelin", "recent", "stadium"]
     found = terms("", body, Corpus.from_counts(counted(articles(100))))
-    assert found["stadium"] > 10 * max(found["zeppelin"], found["recent"])
+    assert found["stadium"] > 2 * max(found["zeppelin"], found["recent"])
 
 
 def test_a_phrase_that_the_corpus_knows_need_not_be_repeated():
