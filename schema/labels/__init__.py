@@ -1,0 +1,1 @@
+"""Classifiers, and the labels that they give articles."""
