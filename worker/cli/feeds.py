@@ -9,7 +9,6 @@ from ingest.errors import NotFeedError, UsageError
 from worker.cli.options import network_flags, settings_from
 from worker.cli.output import json_option, print_rows, remark
 from worker.operations import feeds
-from worker.operations.feeds import subscription as subscription
 from worker.servers.connect import database
 from worker.terminal import printable
 
@@ -40,7 +39,7 @@ def add(urls: tuple[str, ...], category: str, language: str, check: bool, **flag
       newsrake feeds add https://example.com/sport/rss --category sport --language en
     """
     settings, refused = settings_from(flags), False
-    wanted = [subscription(url if ":" in url else f"https://{url}", "", category, language) for url in urls]
+    wanted = [feeds.subscription(url if ":" in url else f"https://{url}", "", category, language) for url in urls]
     if language and not wanted[0].language:
         raise UsageError(f"--language must be a language code such as en or nb, not {language!r}")
     with database(settings, "service") as engine:

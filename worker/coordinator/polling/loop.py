@@ -53,7 +53,8 @@ class Poller:
             Parsers(settings.parse_seconds) as parsers,
             asyncio.TaskGroup() as polls,
         ):
-            self._tools = Tools(settings, db, client, parsers, Lister(db, self._on_news), self._wait_for_turn)
+            lister = Lister(db, self._on_news)
+            self._tools = Tools(settings, db, client, parsers, lister, self._occupy_host, self._wait_for_turn)
             while True:
                 self._room_made.clear()
                 try:
@@ -109,9 +110,11 @@ class Poller:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._room_made.wait(), min(IDLE_TICK, self._bounds.shortest))
 
-    async def _wait_for_turn(self, feed_id: int, host: str, seconds: float) -> None:
-        """A poll that waits takes up no room but that of the host it waits for."""
+    def _occupy_host(self, feed_id: int, host: str) -> None:
         self._hosts_by_feed[feed_id] = host
+
+    async def _wait_for_turn(self, seconds: float) -> None:
+        """A poll that waits takes up no room but that of the host it waits for."""
         self._waiting_for_turn += 1
         self._room_made.set()
         await asyncio.sleep(seconds)

@@ -13,7 +13,7 @@ from ingest.errors import RejectedError
 from ingest.feeds.entry import Feed
 from ingest.feeds.sitemap_index import LEADING_SITEMAPS
 from ingest.text.detect import normalise_language
-from ingest.web.client import Client, Journey
+from ingest.web.client import Client, Download, Journey
 from ingest.web.page import Page
 from ingest.web.urls import clean_url, host_of, source_of, with_login_of, without_login
 from schema.feeds import polling, sitemaps
@@ -43,8 +43,9 @@ class Tools:
     client: Client
     parsers: Parsers
     lister: Lister
-    wait_for_turn: Callable[[int, str, float], Awaitable[object]]
-    """Takes the feed's id, the host and the seconds."""
+    occupy_host: Callable[[int, str], object]
+    """Says which host, if any, the poll of the feed with this id is busy with."""
+    wait_for_turn: Callable[[float], Awaitable[object]]
     suspects_turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
@@ -117,9 +118,7 @@ class Poll:
         etag, last_modified = ("", "") if in_full else (document.etag, document.last_modified)
         with spool() as body:
             journey = Journey(url, "feed", etag, last_modified, body)
-            found = await download(
-                tools.client, journey, lambda seconds: tools.wait_for_turn(self.feed.id, host_of(journey.url), seconds)
-            )
+            found = await self._download(journey)
             if found.moved_to and isinstance(document, FeedState):
                 moved_to = clean_url(found.moved_to, of_feed=True)
                 document = replace(document, url=moved_to, host=host_of(moved_to))
@@ -132,6 +131,18 @@ class Poll:
             return document, head
         document = replace(document, etag=found.etag, last_modified=found.last_modified)
         return replace(document, digest=digest, last_full_poll_at=now), head
+
+    async def _download(self, journey: Journey) -> Download:
+        tools, feed_id = self._tools, self.feed.id
+
+        async def wait(seconds: float) -> None:
+            tools.occupy_host(feed_id, host_of(journey.url))  # Not the redirector's, which others need.
+            await tools.wait_for_turn(seconds)
+
+        tools.occupy_host(feed_id, host_of(journey.url))
+        found = await download(tools.client, journey, wait)
+        tools.occupy_host(feed_id, "")  # A slow parse must not hold up the host's other feeds.
+        return found
 
     async def _list(self, body: IO[bytes], page: Page, document: FeedState | Sitemap) -> Feed:
         feed, tools = self.feed, self._tools

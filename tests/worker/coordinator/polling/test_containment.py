@@ -63,7 +63,8 @@ def test_a_feed_that_raises_crashes_or_swells_its_parser_is_blamed_and_backs_off
     assert polls.column(waiting) == [3]
 
 
-def test_a_feed_that_hangs_its_parser_holds_up_no_other_and_is_blamed(polls, site, sabotage):
+def test_a_feed_that_hangs_its_parser_holds_up_no_other_and_is_blamed(polls, site, sabotage, monkeypatch):
+    monkeypatch.setattr("worker.coordinator.polling.loop.UNPACED", 1)
     polls.add(hanging := fatal_feed(site, "hang"))
     later = site.feed(*titled(site, "Pier"))
 
