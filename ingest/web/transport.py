@@ -11,10 +11,9 @@ from yarl import URL
 
 from ingest.web.faults import LastingError, PassingError
 from ingest.web.guard import Guard, RefusedAddressError
+from ingest.web.lenient import MAX_HEAD_BYTES, MAX_HEADERS, LenientConnector
 from ingest.web.proxies import Proxies
 
-# Real sites send hundreds of cookies and hints, and very long security policies.
-MAX_HEADERS, MAX_HEADER_BYTES = 1000, 2**16
 PROXY_WANTS_LOGIN = 407
 
 
@@ -31,12 +30,12 @@ class Transport:
                 timeout=aiohttp.ClientTimeout(),
                 read_bufsize=2**18,
                 max_headers=MAX_HEADERS,
-                max_field_size=MAX_HEADER_BYTES,
+                max_field_size=MAX_HEAD_BYTES,
             )
 
-        self._direct = session(aiohttp.TCPConnector(limit=0, socket_factory=guard.open_socket, use_dns_cache=False))
+        self._direct = session(LenientConnector(limit=0, socket_factory=guard.open_socket, use_dns_cache=False))
         # The operator chose the proxy, so it may be on a private address.
-        self._proxied = session(aiohttp.TCPConnector(limit=0))
+        self._proxied = session(LenientConnector(limit=0))
 
     async def close(self) -> None:
         await self._direct.close()

@@ -159,9 +159,45 @@ def test_a_journey_goes_on_from_where_a_pause_stopped_it(server):
     assert sent(server, "Cookie") == [None, "id=1"]
 
 
-def test_many_and_long_headers_are_read(server):
-    server.answers["/"] = reply(200, *(f"X-Hint-{n}: {n}" for n in range(600)), f"Policy: {'x' * 50_000}")
+CHUNKS = b"5\r\nstory\r\n0\r\n\r\n"
+ODD_RESPONSES = {
+    "many headers": reply(200, *(f"X-Hint-{n}: {n}" for n in range(2000))),
+    "a long header": reply(200, f"Policy: {'x' * 90_000}"),
+    "lines that are no headers": reply(200, "X Cache: hit", "X-Cache : hit", "Warning", "Folded: a", " b"),
+    "a repeated length": reply(200, "content-length: 5"),
+    "a length and chunks": reply(200, "Transfer-Encoding: chunked", body=CHUNKS),
+    "bytes past the length": reply(200, "Content-Encoding: gzip", body=gzip.compress(b"story")) + b"<!-- cached -->",
+    "bytes past the chunks": b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n" + CHUNKS + b"cached\r\n\r\n",
+    "early hints": b"HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n" + reply(200, "X Cache: hit"),
+    "bare line feeds": b"HTTP/1.1 200 OK\nContent-Length: 5\nX Cache: hit\n\nstory",
+}
+
+
+@pytest.mark.parametrize("name", ODD_RESPONSES)
+def test_an_odd_response_is_read_as_curl_reads_it(server, name):
+    server.answers["/"] = ODD_RESPONSES[name]
     assert download(server.url("/")).page.body == b"story"
+
+
+def test_bytes_past_a_long_body_are_ignored(server):
+    server.answers["/"] = reply(200, body=TEXT) + b"<!-- cached -->\r\n\r\n"
+    assert download(server.url("/")).page.body == TEXT
+
+
+@pytest.mark.parametrize(
+    ("response", "cause"),
+    [
+        (reply(200, *[f"X: {'x' * 1000}"] * 400), "headers are over 300 kB"),
+        (reply(200, "Content-Length: 3"), "Content-Length"),
+        (reply()[:-2], "connection"),
+        (reply()[:20], "connection"),
+    ],
+    ids=range(4),
+)
+def test_a_response_that_is_ambiguous_or_cut_short_is_a_passing_fault(server, response, cause):
+    server.answers["/"] = response
+    with pytest.raises(PassingError, match=cause):
+        download(server.url("/"))
 
 
 PACKED = {
