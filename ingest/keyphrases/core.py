@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ingest.keyphrases.results import Keyphrase
+from ingest.keyphrases.tags import subject
 from ingest.text.arrays import Bools, Floats, Ints
 from ingest.text.document import SECTIONS, Document
 from ingest.text.patterns import SPACE
@@ -78,5 +79,7 @@ def keyphrase(
         for first, size in zip(firsts, lengths, strict=True)
         if document.section.item(first) == section
     ]
-    phrase, key = document.written(shown, end), document.key(shown, end, stem)
-    return Keyphrase(phrase, key, score, rake_score, SECTIONS[section], offsets)
+    key, tag, kind = subject(document, shown, end)
+    if not stem:
+        key = document.key(shown, end, stem=False)
+    return Keyphrase(document.written(shown, end), key, score, rake_score, SECTIONS[section], offsets, tag, kind)

@@ -1,6 +1,5 @@
-"""Word classes for the noun filter and TextRank: from the word bank, or from an installed spaCy pipeline."""
+"""Word classes, lemmas and names from an installed spaCy pipeline, in place of the word bank and the name model."""
 
-from copy import copy
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +8,8 @@ import numpy as np
 from ingest.errors import UsageError
 from ingest.text.arrays import Bools, Ints
 from ingest.text.document import Document
+from ingest.text.names.finder import find_names, names_of
+from ingest.text.names.mentions import NAME, ORGANISATION, PERSON, PLACE, Span, odds_of
 from ingest.text.wordlists import KINDRED
 
 if TYPE_CHECKING:
@@ -16,8 +17,16 @@ if TYPE_CHECKING:
 
 NOUN, ADJECTIVE, VERB, OTHER = range(4)
 _COLUMNS = {"NOUN": NOUN, "PROPN": NOUN, "ADJ": ADJECTIVE, "VERB": VERB, "AUX": VERB}
-_UNUSED = ["parser", "ner", "senter", "lemmatizer"]
+_UNUSED = ["parser", "senter"]
 _CHUNK = 50_000
+_LABELS = {
+    PERSON: "PER PERSON PRS PS persName",
+    ORGANISATION: "ORG ORGANIZATION OG orgName",
+    PLACE: "GPE GPE_LOC GPE_ORG LOC FAC FACILITY LC placeName geogName",
+    NAME: "MISC PROD PRODUCT OBJ EVT EVN EVENT WORK_OF_ART WRK LAW NORP NAT_REL_POL LANGUAGE",
+}
+ENTITY_KINDS = {label: kind for kind, labels in _LABELS.items() for label in labels.split()}
+"""The kind of name that each of the pipelines' labels stands for. Dates and amounts are no names."""
 
 
 class Tags(NamedTuple):
@@ -40,38 +49,58 @@ def pipeline(name: str) -> "Language":
         loaded = spacy.load(name, exclude=_UNUSED)
     except (OSError, ValueError, ImportError, AttributeError, TypeError) as error:
         raise UsageError(f"tagger {name!r} is not an installed spaCy pipeline or a folder that holds one") from error
-    if not {"tagger", "morphologizer", "attribute_ruler"} & set(loaded.pipe_factories.values()):
+    if not _has(loaded, "tagger", "morphologizer", "attribute_ruler"):
         raise UsageError(f"tagger {name!r} has no component that gives parts of speech")
     return loaded
 
 
 def tag(document: Document, name: str | None) -> Tags:
-    """Tag with the named pipeline. With none, or one for another language, the word bank serves."""
-    code = document.language.code
-    if name is None or (nlp := pipeline(name)).lang not in (code, KINDRED.get(code), "xx"):
-        return Tags(document.classes, document.proper)
-    starts, parts = [0], [""]
-    # The zone frees the words seen, which spaCy would otherwise keep for ever.
-    with nlp.memory_zone():
-        for offset in range(0, len(document.text), _CHUNK):
-            for token in nlp(document.text[offset : offset + _CHUNK]):
-                starts.append(offset + token.idx)
-                parts.append(token.pos_)
-    # spaCy may split a word of ours, and the last piece is the head: long-TERM, vice-PRESIDENT.
-    found = [parts[at - 1] for at in np.searchsorted(starts, document.end - 1, side="right").tolist()]
-    classes = np.zeros((len(document), 4), np.uint8)
-    classes[np.arange(len(found)), np.array([_COLUMNS.get(part, OTHER) for part in found], np.intp)] = 4
-    return Tags(classes, np.array([part == "PROPN" for part in found], bool))
-
-
-def tagged_classes(document: Document, name: str) -> Ints:
-    return tag(document, name).classes
+    found = tagged(document, name)
+    return Tags(found.classes, found.proper)
 
 
 def tagged(document: Document, name: str | None) -> Document:
-    """Return the document as the named pipeline reads it."""
-    if name is None:
+    """Return the document as the named pipeline reads it. With none, or one for another language, it is unchanged."""
+    code = document.language.code
+    if name is None or document.tagged_lemmas or (nlp := pipeline(name)).lang not in (code, KINDRED.get(code), "xx"):
         return document
-    found = copy(document)
-    found.classes, found.proper = tag(document, name)
+    starts, parts, lemmas = [0], [""], [""]
+    entities = []
+    # The zone frees the words seen, which spaCy would otherwise keep for ever.
+    with nlp.memory_zone():
+        for offset in range(0, len(document.text), _CHUNK):
+            chunk = nlp(document.text[offset : offset + _CHUNK])
+            for token in chunk:
+                starts.append(offset + token.idx)
+                parts.append(token.pos_)
+                lemmas.append(token.lemma_ if token.pos_ == "NOUN" else "")
+            entities += [(offset + entity.start_char, offset + entity.end_char, entity.label_) for entity in chunk.ents]
+    finds_names = _has(nlp, "ner", "entity_ruler")
+    found = document.with_names(names_of(document, _spans(document, entities)) if finds_names else find_names(document))
+
+    # spaCy may split a word of ours, and the last piece is the head: long-TERM, vice-PRESIDENT.
+    tokens = (np.searchsorted(starts, document.end - 1, side="right") - 1).tolist()
+    found.classes = np.zeros((len(document), 4), np.uint8)
+    found.classes[np.arange(len(tokens)), np.array([_COLUMNS.get(parts[at], OTHER) for at in tokens], np.intp)] = 4
+    found.tagged_lemmas = [
+        document.text[start : starts[at]] + lemmas[at] if lemmas[at] else ""
+        for at, start in zip(tokens, document.start.tolist(), strict=True)
+    ]
     return found
+
+
+def _has(nlp: "Language", *components: str) -> bool:
+    return any(component in components for component in nlp.pipe_factories.values())
+
+
+def _spans(document: Document, entities: list[tuple[int, int, str]]) -> list[Span]:
+    """Return the words of ours that lie wholly within each name, from its last line."""
+    spans = []
+    for start, end, label in entities:
+        first = int(document.start.searchsorted(document.text.rfind("\n\n", start, end) + 1 or start))
+        last = int(document.end.searchsorted(end, side="right"))
+        if label in ENTITY_KINDS and first < last:
+            if last - first > 1 and document.folded(first, first + 1) == ["the"]:
+                first += 1
+            spans.append(Span(first, last, odds_of(ENTITY_KINDS[label])))
+    return spans

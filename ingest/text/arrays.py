@@ -47,3 +47,11 @@ def dense_ids(values: Hashes) -> Ints:
     ids = np.zeros(len(values), np.intp)
     ids[order[1:]] = (ordered[1:] != ordered[:-1]).cumsum()
     return ids
+
+
+def covered(first: Ints, last: Ints, size: int) -> Bools:
+    """Say which of `size` positions lie in a span from `first` up to `last`. The spans must not overlap."""
+    steps = np.zeros(size + 1, np.int8)
+    steps[first] = 1
+    steps[last] -= 1
+    return steps[:-1].cumsum(dtype=np.int8).view(bool)

@@ -1,20 +1,35 @@
 """An article tokenised once, into arrays with one entry a word."""
 
+from copy import copy
 from functools import cached_property
 
 import numpy as np
 
 from ingest.article.model import Article
 from ingest.text import language as flag
-from ingest.text.arrays import Bools, Hashes, Ints, dense_ids, extend
+from ingest.text.arrays import Bools, Hashes, Ints, covered, dense_ids, extend
 from ingest.text.language import RECORD, language
 from ingest.text.memo import Allowance, Memo
-from ingest.text.names.mentions import NAME, Names
-from ingest.text.patterns import FULL_STOP, KIND, LINE_END, PARAGRAPH, PUNCTUATION, QUOTE, SENTENCE, SPACE, classify_gap
+from ingest.text.names.finder import find_names
+from ingest.text.names.mentions import CONCEPT, Names
+from ingest.text.patterns import (
+    AMPERSAND,
+    FULL_STOP,
+    KIND,
+    LINE_END,
+    PARAGRAPH,
+    PUNCTUATION,
+    QUOTE,
+    SENTENCE,
+    SPACE,
+    classify_gap,
+    mend_apostrophes,
+)
 
 SECTIONS = ("title", "lead", "body")
+TELLING, IN_NAME = 1, 2
+"""The bits of `Document.casing`."""
 _PARTING = "\n\n"
-_FIRST_NAME = 7
 _GAPS = Memo(classify_gap, Allowance(10_000))
 
 
@@ -27,30 +42,36 @@ class Document:
         lead_start = len(article.title) + len(_PARTING)
         self.section_starts = (0, lead_start, lead_start + len(article.lead) + len(_PARTING))
 
-        pieces = self.language.pattern.split(self.text)
+        pieces = self.language.pattern.split(mend_apostrophes(self.text))
         gaps = pieces[:-1:2]
         records = np.frombuffer(b"".join(map(self.language.records.__getitem__, pieces[1::2])), RECORD)
         self.word: Hashes = records["word"].copy()
         """The hash of the folded word."""
         self.stem: Hashes = records["stem"].copy()
-        self.lemma: Hashes = self.stem
-        """The hash by which the forms of one word are grouped. No stored count is filed under it."""
+        self.lemma: Hashes = records["lemma"].copy()
+        """The hash of the dictionary form; of the stem where there is no word bank. No count is stored under it."""
         self.flags: Ints = records["flags"].copy()
         self.classes: Ints = records["classes"].copy()
         """Quarters of the word's uses as noun, adjective, verb and other; all zero when unknown."""
         self.commonness: Ints = records["commonness"].copy()
         """A level of `ingest.text.frequencies`."""
+        self.known: Ints = records["known"].copy()
+        """The gazetteer's entry, for a word with a capital."""
+        self.endings: Ints = records["endings"].copy()
         lengths = records["length"].astype(np.int32)
         self.end: Ints = (np.fromiter(map(len, gaps), np.int32, len(gaps)) + lengths).cumsum(dtype=np.int32)
         self.start: Ints = self.end - lengths
         self.section: Ints = (self.start >= lead_start).astype(np.int8) + (self.start >= self.section_starts[2])
 
+        self._drop_abbreviations()
         marks = np.frombuffer(bytes(map(_GAPS.__getitem__, gaps)), np.uint8)
         self.gap: Ints = self._settle_gaps(marks)
         self.quoted: Bools = marks & QUOTE > 0
         """A quotation mark or a colon stands before the word."""
         self.telling: Bools = self._telling_case()
         """The word's case tells whether it is a name: it stands in mid-sentence, and not in a headline's capitals."""
+        self.tagged_lemmas: list[str] = []
+        """A tagger's lemma of each noun, and "" for other words. Empty unless a tagger has read the article."""
 
     def __len__(self) -> int:
         return len(self.word)
@@ -59,11 +80,20 @@ class Document:
         """Say which words have any of these flags from `ingest.text.language`."""
         return self.flags & flags > 0
 
+    def has_at(self, at: int, flags: int) -> bool:
+        """Say whether there is a word at this position, with any of these flags."""
+        return 0 <= at < len(self.flags) and self.flags.item(at) & flags > 0
+
     def follows(self, chosen: Bools) -> Bools:
         """Say which words come right after a chosen one, with no punctuation between."""
         after: Bools = self.gap == SPACE
         after[1:] &= chosen[:-1]
         return after
+
+    def _drop_abbreviations(self) -> None:
+        for at in self.has(flag.SHORTENED).nonzero()[0].tolist():
+            if "." in self.text[self.start.item(at) : self.end.item(at) + 1]:
+                self.flags[at] |= flag.NONWORD
 
     def _settle_gaps(self, marks: Ints) -> Ints:
         gap = marks & KIND
@@ -71,6 +101,7 @@ class Document:
         # "17. mai" and "Inc. said" go on; a line that starts with a capital may be a new item of a list.
         gap[((gap == SENTENCE) & lower) | ((marks & LINE_END > 0) & ~lower)] = PUNCTUATION
         gap[1:][(marks[1:] & FULL_STOP > 0) & self.has(flag.ABBREVIATION)[:-1]] = SPACE
+        gap[(marks & AMPERSAND > 0) & self.has(flag.CAPITAL)] = SPACE  # "Marks & Spencer"
         gap[:1] = PARAGRAPH
         return gap
 
@@ -103,55 +134,43 @@ class Document:
         return dense_ids(self.word)
 
     @cached_property
+    def names(self) -> Names:
+        return find_names(self)
+
+    @cached_property
     def proper(self) -> Bools:
-        """Words that are part of a name. Where their own case does not tell, their other uses in the article do."""
-        capital = self.has(flag.CAPITAL)
-        votes = np.bincount(self.types, self.telling * np.where(capital, 1, -1))[self.types]
-        known = self.telling | ((votes > 0) & ~self.has(flag.STANDARD))
-        if self.language.capitalises_nouns:
-            # Every noun has a capital, so only syntax tells: a name takes no article and no adjective.
-            attribute = self.has(flag.NOMINAL) | (
-                self.has(flag.LOWER) & ~self.has(flag.STANDARD) & (self.classes[:, 1] > 1)
-            )
-            known &= np.bincount(self.types, self.follows(attribute))[self.types] == 0
-            # An adjective has a capital only in a name: "die Vereinigten Staaten".
-            adjective = self.telling & capital & (self.classes[:, 0] == 0) & (self.classes[:, 1] > 1)
-            known |= adjective | self.follows(adjective)
-        else:
-            # "Nils Haagenrud said", opening a sentence: an otherwise unseen word right before a name belongs to it.
-            goes_on = self.telling & capital & (self.gap == SPACE)
-            opens = (votes == 0) & ~self.has(flag.STANDARD) & (self.classes[:, 2] + self.classes[:, 3] < 3)
-            # But a long noun before a name that is whole without it is an office: "Statsminister Erna Solberg".
-            opens[:-2] &= ~(goes_on[2:] & (self.classes[:-2, 0] == 4) & ((self.end - self.start)[:-2] > _FIRST_NAME))
-            known[:-1] |= opens[:-1] & goes_on[1:]
-        proper: Bools = capital & known
-        return proper
+        """Words that are part of a name."""
+        names = self.names
+        named = names.kind[names.subject] != CONCEPT
+        return covered(names.first[named], names.last[named], len(self))
 
     @cached_property
     def name_joints(self) -> Bools:
-        """For each position, and for the end, whether it lies inside a name: between "New" and "York"."""
-        joints = np.zeros(len(self) + 1, bool)
-        # "Smith Tuesday", "London I" and "The Times" have a capital that is no part of the name; "Theresa May" has not.
-        pronoun = self.flags & (flag.VERBAL | flag.ABBREVIATION) == flag.VERBAL | flag.ABBREVIATION
-        name = self.proper & ~pronoun & (~self.has(flag.CLITIC | flag.SEED | flag.NOMINAL) | self.has(flag.NAME))
-        name[:-1] &= ~(self.has(flag.NAME)[:-1] & self.has(flag.NONWORD)[1:])
-        role, joined = self.has(flag.ROLE), self.gap == SPACE
-        joints[1:-1] = name[1:] & name[:-1] & joined[1:] & (role[1:] | ~role[:-1])
-        link = self.flags & (flag.LINK | flag.TIE | flag.CLITIC)
-        bridge = (name & self.has(flag.BODY))[:-2] & (((link == flag.LINK) | (link == flag.TIE)) & joined)[1:-1]
-        at = (bridge & (name & joined)[2:]).nonzero()[0]
-        joints[at + 1] = joints[at + 2] = True
-        return joints
+        """For each position, and for the end, whether it lies inside a mention: between "New" and "York"."""
+        return covered(self.names.first + 1, self.names.last, len(self) + 1)
 
     @cached_property
-    def names(self) -> Names:
-        joints = self.name_joints
-        first = (self.proper & ~joints[:-1]).nonzero()[0]
-        last = (self.proper & ~joints[1:]).nonzero()[0] + 1
-        _, earliest, subject = np.unique(self.stem[last - 1], return_index=True, return_inverse=True)
-        for mention in (last - first).argsort(kind="stable").tolist():
-            earliest[subject[mention]] = mention
-        return Names(first, last, subject, earliest, np.full(len(earliest), NAME))
+    def mention_at(self) -> Ints:
+        """For each word the number of the mention that holds it, or -1."""
+        first, last = self.names.first, self.names.last
+        steps = np.zeros(len(self) + 1, np.int32)
+        steps[first] = numbers = np.arange(1, len(first) + 1, dtype=np.int32)
+        steps[last] -= numbers
+        mentions: Ints = steps[:-1].cumsum() - 1
+        return mentions
+
+    @cached_property
+    def casing(self) -> bytes:
+        """For each word, what is known of the reason for its case."""
+        return (self.telling.view(np.uint8) * TELLING + self.proper.view(np.uint8) * IN_NAME).tobytes()
+
+    def with_names(self, names: Names) -> "Document":
+        """Return a copy in which these are the names."""
+        other = copy(self)
+        for derived in ("proper", "name_joints", "mention_at", "casing"):
+            other.__dict__.pop(derived, None)
+        other.names = names
+        return other
 
     @property
     def name_ids(self) -> Ints:

@@ -4,21 +4,27 @@ import re
 import struct
 import unicodedata
 from functools import cached_property, lru_cache
+from zlib import crc32
 
 import numpy as np
 import Stemmer
 
 from ingest.text.arrays import digest
-from ingest.text.frequencies import Frequencies
+from ingest.text.frequencies import RARE, Frequencies
 from ingest.text.memo import Allowance, Memo
-from ingest.text.patterns import HIRAGANA, UNSPACED, word_pattern
+from ingest.text.names.gazetteer import gazetteer
+from ingest.text.patterns import HIRAGANA, STRAY_APOSTROPHES, UNSPACED, word_pattern
 from ingest.text.word_classes import UNKNOWN, WordClasses
-from ingest.text.wordlists import own_words, spacy_stop_words
+from ingest.text.word_forms import COMPOUND, LISTED, UNLISTED, WordForms
+from ingest.text.wordlists import own_words, spacy_words
 
 MAX_WORD_LENGTH = 48
 MAX_KANJI = 8
+_LONGEST_PLAIN = 5
+"""So short a word is never taken for a genitive by its spelling."""
 CACHED_WORDS = Allowance(200_000)
 """For all languages together: about 40 MB."""
+CACHED_NAMES = Allowance(20_000)
 HEAD_FIRST = ("fr", "es", "pt", "it", "ca", "ro", "gl")
 """The Romance languages, in which a noun comes before its modifiers: "zone euro"."""
 
@@ -36,17 +42,42 @@ STANDARD = 1 << 9  # In the standard or the seed list.
 # These follow the lists of data/lists.toml.
 SEED, LINK, TIE, NOMINAL, VERBAL, ROLE, BODY, NAME = (1 << bit for bit in range(10, 18))
 GENITIVE = 1 << 18  # In languages that write it with no apostrophe.
+SHORTENED = 1 << 19  # An abbreviation if a full stop follows: "mill.", "f.eks."
+NUMBER = 1 << 20  # A small whole number, or an ordinal such as "21st".
+INNER_CAPITAL = 1 << 21  # iPhone, al-Assad, 5G
+MONTH = 1 << 25
+# These are set only for a word with a capital.
+LOWER_TAIL = 1 << 22  # Oslo-based
+EVERYDAY = 1 << 23  # In lower case, a common noun or adjective.
+EVERYDAY_TAIL = 1 << 24  # It ends in one.
 
 RECORD = np.dtype(
-    [("word", "<i8"), ("stem", "<i8"), ("flags", "<u4"), ("classes", "u1", 4), ("length", "<u4"), ("commonness", "u1")]
+    [
+        ("word", "<i8"),
+        ("stem", "<i8"),
+        ("lemma", "<i8"),
+        ("flags", "<u4"),
+        ("classes", "u1", 4),
+        ("length", "<u4"),
+        ("commonness", "u1"),
+        # What helps to tell a name: the gazetteer's entry, and checksums of the last three and five letters.
+        ("known", "u1"),
+        ("endings", "<u2", 2),
+    ]
 )
 
-_pack = struct.Struct("<8s8sI4sIB").pack
-_PLAIN = {"’": "'", "‘": "'", "‐": "-", "‑": "-", "\u00ad": "", "\u200d": "", "İ": "i"}
+_RECORD_FIELDS = struct.Struct("<8s8s8sI4sIBBHH")
+_pack = _RECORD_FIELDS.pack
+_NO_CLUES = (0, 0, 0, 0)
+_LISTINGS = {LISTED: EVERYDAY, COMPOUND: EVERYDAY_TAIL}
+_NUMBER = re.compile(r"\d{1,4}(?:st|nd|rd|th|e|er|ère|ème|º|ª|:[ae])?")
+_DOTTED = re.compile(r"[^\W\d](?:\.[^\W\d]{1,4})+\.?|(?:[^\W\d]{1,4}\.){2,}")
+_PLAIN = dict.fromkeys("’" + STRAY_APOSTROPHES, "'") | {"‐": "-", "‑": "-", "\u00ad": "", "\u200d": "", "İ": "i"}
 _NOT_PLAIN = re.compile(f"[{''.join(_PLAIN)}]")  # Many times quicker than `translate`.
 _STEMMERS = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
 _LISTS = {
     "seed": SEED | STANDARD,
+    "months": MONTH | SEED | STANDARD,
     "titles": ABBREVIATION,
     "roles": ROLE,
     "bodies": BODY,
@@ -65,22 +96,29 @@ class Language:
         self.code = code
         self.capitalises_nouns = code in ("de", "lb")
         self.head_first = code in HEAD_FIRST
-        self._plain_genitive = code in ("nb", "nn", "da", "sv")
+        self.plain_genitive = code in ("nb", "nn", "da", "sv")
         self._dotless_i = code in ("tr", "az")
         self.pattern = word_pattern(code)
         own = (own_words(code, kind) for kind in ("stop", "links", "ties", "nominal", "verbal"))
-        self.standard = frozenset(map(self.fold, spacy_stop_words(code).union(*own)))
-        self.seed = frozenset(own_words(code, "seed"))
+        self.standard = frozenset(map(self.fold, spacy_words(code, "stop").union(*own)))
+        self.seed = frozenset(own_words(code, "seed") | own_words(code, "months"))
+        self.suffixes = frozenset(own_words(code, "suffixes") | own_words("en", "suffixes"))
+        self.plurals = frozenset(phrase.replace("_", " ") for phrase in own_words(code, "plurals"))
         self._listed = dict.fromkeys(self.standard, STANDARD)
         for kind, flag in _LISTS.items():
             for word in own_words(code, kind):
                 self._listed[word] = self._listed.get(word, 0) | flag
+        for word in spacy_words(code, "abbreviations"):
+            if word.islower():
+                self._listed[word] = self._listed.get(word, 0) | SHORTENED
         try:
             self._stemmer = Stemmer.Stemmer(_STEMMERS.get(code, code), 0)
         except (KeyError, UnicodeError):
             self._stemmer = None
         self.records = Memo(self._record, CACHED_WORDS)
         """From a word as written to its `RECORD`."""
+        self.name_words = Memo(self._name_words, CACHED_NAMES)
+        """From a name as written to the words by which it is compared with others."""
 
     def __reduce__(self) -> tuple[object, tuple[str]]:
         return language, (self.code,)
@@ -90,6 +128,10 @@ class Language:
         return WordClasses(self.code)
 
     @cached_property
+    def forms(self) -> WordForms:
+        return WordForms(self.code)
+
+    @cached_property
     def frequencies(self) -> Frequencies:
         return Frequencies(self.code)
 
@@ -97,38 +139,94 @@ class Language:
         """Return the form that lists and counts use: lower case, composed, with plain apostrophes and hyphens."""
         if not word.isascii():
             word = _NOT_PLAIN.sub(_plain, unicodedata.normalize("NFC", word))
-        return (word.replace("I", "ı") if self._dotless_i else word).lower()
+        return self.lower(word)
+
+    def lower(self, word: str) -> str:
+        return (word.replace("I", "ı").replace("İ", "i") if self._dotless_i else word).lower()
+
+    def properties(self, written: str) -> tuple[int, bytes]:
+        """Return one word's flags and classes."""
+        _, _, _, flags, classes, *_ = _RECORD_FIELDS.unpack(self.records[written])
+        return flags, classes
 
     def stem(self, folded: str) -> str:
         return (self._stemmer.stemWord(folded) or folded) if self._stemmer else folded
 
+    def _name_words(self, written: str) -> tuple[str, ...]:
+        words = self.fold(written).replace(".", "").split()
+        if self.forms:
+            return tuple(words)
+        # A stemmer takes "Лаврова" to "Лавров", and that on to "Лавр".
+        return tuple(self.stem(self.stem(word)) for word in words)
+
     def _record(self, written: str) -> bytes:
         word = self.fold(written[: MAX_WORD_LENGTH + 1])
+        flags = self._flags(written, word)
+        level = self.frequencies.level(word)
+        if self.plain_genitive and word.endswith("s") and self._is_genitive(word, flags, level):
+            flags |= GENITIVE
+        hashed = stem_hash = lemma_hash = digest(word)
+        if flags & NONWORD:
+            return _pack(hashed, hashed, hashed, flags, UNKNOWN, len(written), level, 0, 0, 0)
+        quarters = self._quarters(word, flags)
+        stem = self.stem(word)
+        if stem != word:
+            stem_hash = digest(stem)
+        lemma = self.lemma(word, flags, quarters[0], quarters[1]) if self.forms else stem
+        if lemma != word:
+            lemma_hash = stem_hash if lemma == stem else digest(lemma)
+        more, *clues = self._name_clues(written, word, lemma, flags) if flags & (CAPITAL | INNER_CAPITAL) else _NO_CLUES
+        return _pack(hashed, stem_hash, lemma_hash, flags | more, quarters, len(written), level, *clues)
+
+    def _flags(self, written: str, word: str) -> int:
         flags = self._listed.get(word, 0)
         if not word.isalpha() or len(written) > MAX_WORD_LENGTH:
             flags |= self._shape(word) | (NONWORD if len(written) > MAX_WORD_LENGTH else 0)
         if not word.isascii() and UNSPACED.search(word):
             flags |= _japanese_shape(word) if self.code == "ja" else NONWORD | UNSEGMENTED
+        if written[0].isupper():
+            # "Ap." and "U.S." are names; only "F.eks." is a sentence's capital.
+            if "." not in word or not written[1:].islower():
+                flags &= ~SHORTENED
+            return flags | CAPITAL | (ABBREVIATION if len(written) == 1 else UPPER if written.isupper() else 0)
         if written[0].islower():
             flags |= LOWER
-        elif written[0].isupper():
-            flags |= CAPITAL | (ABBREVIATION if len(written) == 1 else UPPER if written.isupper() else 0)
-        hashed = digest(word)
-        stem = word if flags & NONWORD else self.stem(word)
-        level = self.frequencies.level(word)
-        if self._plain_genitive and word.endswith("s") and self._is_genitive(word, flags, level):
-            flags |= GENITIVE
-        stem_hash = hashed if stem == word else digest(stem)
-        return _pack(hashed, stem_hash, flags, self._quarters(word, flags), len(written), level)
+        if not written.islower() and written.lower() != written and not flags & (SHORTENED | CLITIC):
+            flags |= INNER_CAPITAL
+        return flags
+
+    def lemma(self, word: str, flags: int, noun: int, adjective: int) -> str:
+        """Return the dictionary form of a noun or an adjective, whichever the word mostly is."""
+        if flags & GENITIVE:
+            return self.forms.noun(word[:-1])
+        if self.capitalises_nouns:
+            return self.forms.adjective(word) if flags & LOWER else self.forms.noun(word)
+        if adjective > noun:
+            return self.forms.adjective(word)
+        return word if flags & STANDARD else self.forms.noun(word)
+
+    def _name_clues(self, written: str, word: str, lemma: str, flags: int) -> tuple[int, int, int, int]:
+        """Return more flags, and the last fields of a `RECORD`."""
+        more = _LISTINGS.get(self.forms.listing(lemma), 0)
+        if flags & HYPHEN and written.rpartition("-")[2].islower():
+            more |= LOWER_TAIL
+        known = gazetteer().get(word, 0)
+        if word.endswith("s") and (flags & GENITIVE or (not known and not more & EVERYDAY)):
+            word = word[:-1]
+            known = gazetteer().get(word, 0)
+        return more, known, _checksum(word[-3:]), _checksum(word[-5:])
 
     def _is_genitive(self, word: str, flags: int, level: int) -> bool:
         """Genitives such as "landets" and "Norges" are commoner without their s; "tendens" and "Thomas" are not."""
-        shaped = word.endswith(("ens", "ets", "enes", "rnes", "rnas")) or flags & CAPITAL > 0
-        return shaped and len(word) > 5 and self.frequencies.level(word[:-1]) > level
+        shaped = word.endswith(("ens", "ets", "enes", "anes", "rnes", "rnas")) or flags & CAPITAL > 0
+        if not shaped or len(word) <= _LONGEST_PLAIN:
+            return False
+        bare = word[:-1]
+        if flags & LOWER and level == RARE and self.forms.noun(bare) != bare:
+            return self.forms.listing(word) == UNLISTED
+        return self.frequencies.level(bare) > level
 
     def _quarters(self, word: str, flags: int) -> bytes:
-        if flags & NONWORD:
-            return UNKNOWN
         found = self.classes.quarters(word)
         if self.capitalises_nouns and flags & LOWER and found[0]:
             _, adjective, verb, other = found
@@ -140,9 +238,17 @@ class Language:
         flags = (DIGIT if any(map(str.isdigit, word)) else 0) | (HYPHEN if "-" in word else 0)
         if not letters or "@" in word or "://" in word or word.startswith("www."):
             flags |= NONWORD
+        if flags & DIGIT and _NUMBER.fullmatch(word):
+            flags |= NUMBER
+        elif "." in word and _DOTTED.fullmatch(word):
+            flags |= SHORTENED
         if word[0] == "'" or word[-1] == "'" or (self.code == "en" and word.endswith("n't")):
             flags |= CLITIC
         return flags
+
+
+def _checksum(letters: str) -> int:
+    return crc32(letters.encode("utf-8", "replace")) & 0xFFFF
 
 
 def _plain(found: re.Match[str]) -> str:

@@ -7,8 +7,8 @@ from functools import cache
 # What parts a word from the one before it.
 SPACE, PUNCTUATION, SENTENCE, PARAGRAPH = range(4)
 KIND = 3
-QUOTE, FULL_STOP, LINE_END = 4, 8, 16
-"""Bits beside the kind: a quotation mark or a colon, a bare full stop, and a single line end."""
+QUOTE, FULL_STOP, LINE_END, AMPERSAND = 4, 8, 16, 32
+"""Bits beside the kind: a quotation mark or a colon, a bare full stop, a single line end, and a lone "&"."""
 
 UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 """Thai, Lao, Tibetan, Burmese, Khmer, kana and Han: scripts that do not part their words."""
@@ -19,6 +19,10 @@ _KANJI, _KATAKANA = "々〆ヶ\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff", 
 _OTHER = rf"[^\Wぁ-ゟ{_KANJI}{_KATAKANA}]"
 _JAPANESE = rf"([{_KANJI}]+|[{_KATAKANA}]+(?:[・＝][{_KATAKANA}]+)*|[ぁ-ゟ]+|{_OTHER}+(?:[-.&']{_OTHER}+)*|\w)"
 
+STRAY_APOSTROPHES = "‘´`ʼ′＇"
+"""What is typed for an apostrophe. Between two letters, each is one."""
+_STRAY_APOSTROPHE = re.compile(rf"[{STRAY_APOSTROPHES}](?<=[\w.].)(?=[^\W\d])")
+
 _ELISIONS = {
     "fr": "[cdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu",
     "it": "[cdlmnstv]|un|all|dall|dell|nell|sull|coll|quest|quell|anch|senz",
@@ -27,7 +31,7 @@ _ELISIONS = {
     "lb": "d",
 }
 _CLITICS = {"en": "s|ll|re|ve|d|m", "tr": r"\w+", "az": r"\w+", "ko": r"\w+", "ca": "[lmnst]|ls|ns"} | dict.fromkeys(
-    ("nb", "nn", "da", "sv", "de"), "s"
+    ("nb", "nn", "da", "sv", "de", "nl"), "s"
 )
 _SENTENCE_END = re.compile("[.!?…。！？؟।۔։]")
 _QUOTE = re.compile("[\"'`«»‹›“”„‘’:]")
@@ -66,10 +70,19 @@ def _compile(elisions: str, clitics: str) -> re.Pattern[str]:
     return re.compile(f"([a-zA-Z]++(?= )|{before}{word}{after})")
 
 
+def mend_apostrophes(text: str) -> str:
+    """Return a text of the same length, in which "isn´t" is "isn't"."""
+    if any(mark in text for mark in STRAY_APOSTROPHES):
+        return _STRAY_APOSTROPHE.sub("'", text)
+    return text
+
+
 def classify_gap(gap: str) -> int:
     if _BLANK_LINE.search(gap):
         return PARAGRAPH
     if not gap.strip():
         return SPACE | (LINE_END if "\n" in gap else 0)
+    if gap.strip() == "&":
+        return PUNCTUATION | AMPERSAND
     kind = SENTENCE if _SENTENCE_END.search(gap) else PUNCTUATION
     return kind | (QUOTE if _QUOTE.search(gap) else 0) | (FULL_STOP if gap.rstrip() == "." else 0)

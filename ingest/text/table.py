@@ -1,47 +1,88 @@
-"""A read-only table from words to small numbers. It takes six bytes a word, and processes share one that is a file."""
+"""A read-only table from words, or their endings, to labels. It takes about four bytes a word.
 
+A table's file is mapped and not read, so opening one costs nothing and all processes share its memory.
+"""
+
+import json
 import mmap
-from bisect import bisect_left
-from collections.abc import Mapping
+import struct
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from zlib import crc32
+from typing import Any, Generic, TypeVar
 
 import numpy as np
+from marisa_trie import BinaryTrie
 
-_KEY, _VALUE = np.dtype("<u4"), np.dtype("<u2")
+from ingest.text.wordlists import DATA
+
+Value = TypeVar("Value")
+WORD_START = "^"
+"""Opens an ending that holds only for the whole word."""
+
+# A packed table is this header, a trie of the words spelt backwards, each word's label by number, and the labels.
+_HEADER = struct.Struct("<II")  # The sizes in bytes of the trie and of the numbers.
 
 
-def pack(entries: Mapping[str, int]) -> bytes:
-    """Return the words' checksums in order, and then their values. Of two words with one checksum, the first stays."""
-    checksums = np.fromiter(map(_checksum, entries), _KEY, len(entries))
-    keys, first = np.unique(checksums, return_index=True)
-    return keys.tobytes() + np.fromiter(entries.values(), _VALUE, len(entries))[first].tobytes()
+def pack(entries: Mapping[str, str]) -> bytes:
+    labels = sorted(set(entries.values()))
+    number_of = {label: number for number, label in enumerate(labels)}
+    trie = BinaryTrie(sorted(map(_backwards, entries)))
+    numbers = np.zeros(len(entries), _number_type(len(labels)))
+    for word, label in entries.items():
+        numbers[trie[_backwards(word)]] = number_of[label]
+    words: bytes = trie.tobytes()
+    return _HEADER.pack(len(words), numbers.nbytes) + words + numbers.tobytes() + json.dumps(labels).encode()
 
 
-class Table:
-    """Words are known by 32 bits, so of the words that a table of 40,000 lacks, one in 100,000 gets another's value."""
+def path_of(folder: str, code: str) -> Path:
+    return DATA / folder / f"{code}.table"
 
-    def __init__(self, packed: bytes | mmap.mmap = b"") -> None:
-        self._size = len(packed) // (_KEY.itemsize + _VALUE.itemsize)
-        keys = np.frombuffer(packed, _KEY, self._size)
-        values = np.frombuffer(packed, _VALUE, self._size, keys.nbytes)
-        # For one word at a time, `bisect` on a memory view is several times quicker than NumPy.
-        self._keys = keys.astype("I", copy=False).data.cast("B").cast("I") if self._size else ()
-        self._values = values.astype("H", copy=False).data.cast("B").cast("H") if self._size else ()
+
+class Table(Generic[Value]):
+    def __init__(self, packed: bytes | mmap.mmap, parse: Callable[[str], Value]) -> None:
+        """`parse` turns a label into the value that a look-up returns."""
+        self._packed = memoryview(packed)  # The trie reads this memory, but does not keep it alive.
+        trie_size, numbers_size = _HEADER.unpack_from(packed)
+        numbers_start = _HEADER.size + trie_size
+        self._trie: Any = BinaryTrie()
+        self._trie.map(self._packed[_HEADER.size : numbers_start])
+        self._values = [parse(label) for label in json.loads(bytes(self._packed[numbers_start + numbers_size :]))]
+        self._number = np.frombuffer(packed, _number_type(len(self._values)), len(self._trie), numbers_start).item
 
     @classmethod
-    def open(cls, path: Path) -> "Table":
+    def shipped(cls, folder: str, code: str, parse: Callable[[str], Value]) -> "Table[Value]":
+        """Return a language's table from a folder of `data`; an empty one if the language has none."""
+        path = path_of(folder, code)
+        if not code.isalpha() or not path.is_file():
+            return cls(pack({}), parse)
         with path.open("rb") as file:
-            return cls(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+            return cls(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), parse)
 
-    def __len__(self) -> int:
-        return self._size
+    def __bool__(self) -> bool:
+        return bool(self._values)
 
-    def get(self, word: str, default: int = 0) -> int:
-        key = _checksum(word)
-        at = bisect_left(self._keys, key)
-        return self._values[at] if at < self._size and self._keys[at] == key else default
+    def items(self) -> Iterator[tuple[str, Value]]:
+        for word, at in self._trie.items():
+            yield word[::-1].decode(), self._values[self._number(at)]
+
+    def get(self, word: str, default: Value) -> Value:
+        at = self._trie.get(_backwards(word))
+        return default if at is None else self._values[self._number(at)]
+
+    def by_ending(self, word: str, default: Value) -> Value:
+        """Return the value of the longest entry that ends the word."""
+        endings = self._trie.prefixes(_backwards(WORD_START + word))
+        return self._values[self._number(self._trie[endings[-1]])] if endings else default
+
+    def ending_size(self, word: str) -> int:
+        """Return the size in bytes of the longest entry that ends the word."""
+        endings = self._trie.prefixes(_backwards(word))
+        return len(endings[-1]) if endings else 0
 
 
-def _checksum(word: str) -> int:
-    return crc32(word.encode("utf-8", "replace"))
+def _backwards(word: str) -> bytes:
+    return word.encode("utf-8", "replace")[::-1]
+
+
+def _number_type(labels: int) -> str:
+    return "u1" if labels <= 256 else "<u2"

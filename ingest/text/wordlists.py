@@ -1,4 +1,4 @@
-"""The standard word lists: spaCy's stop words, and the short lists in `data/lists.toml`."""
+"""The standard word lists: spaCy's stop words and abbreviations, and the short lists in `data/lists.toml`."""
 
 import gzip
 import json
@@ -7,17 +7,23 @@ from functools import cache
 from pathlib import Path
 
 DATA = Path(__file__).with_name("data")
-STOP_WORDS = DATA / "stop_words.json.gz"
-"""spaCy's lists (MIT), as `benchmarks/build_word_lists.py` copies them: spaCy takes a second to import."""
+SPACY_LISTS = DATA / "spacy_lists.json.gz"
+"""spaCy's lists (MIT), as `benchmarks/language_data/build_word_lists.py` copies them: spaCy is slow to import."""
 _SPACY_CODES = {"ku": "kmr", "bs": "hr", "fil": "tl"}
 # Nynorsk shares most of its function words with Bokmål, and papers mix the two.
 KINDRED = {"nn": "nb"}
 
 
-def spacy_stop_words(code: str) -> set[str]:
-    """Return spaCy's list for a language; empty where it has none."""
-    lists = json.loads(gzip.decompress(STOP_WORDS.read_bytes()))
-    return set(lists.get(KINDRED.get(code) or _SPACY_CODES.get(code, code), ()))
+@cache
+def _spacy_lists() -> dict[str, dict[str, str]]:
+    lists: dict[str, dict[str, str]] = json.loads(gzip.decompress(SPACY_LISTS.read_bytes()))
+    return lists
+
+
+def spacy_words(code: str, kind: str) -> set[str]:
+    """Return spaCy's `stop` words, or its `abbreviations` without their last full stop; empty where it has none."""
+    lists = _spacy_lists().get(KINDRED.get(code) or _SPACY_CODES.get(code, code), {})
+    return set(lists.get(kind, "").splitlines())
 
 
 @cache

@@ -6,6 +6,7 @@ from ingest.text.arrays import Ints
 
 KINDS = ("person", "organisation", "place", "name", "concept")
 PERSON, ORGANISATION, PLACE, NAME, CONCEPT = range(len(KINDS))
+_GIVEN_ODDS = 3.0
 
 
 class Names(NamedTuple):
@@ -19,4 +20,24 @@ class Names(NamedTuple):
     fullest: Ints
     """By subject: the mention to show."""
     kind: Ints
-    """By subject: an index into `KINDS`."""
+    """By subject: an index into `KINDS`. It is `CONCEPT` for the likes of "artificial intelligence (AI)"."""
+    printed: list[str]
+    """By subject: the fullest form, without a genitive or a headline's capitals."""
+
+
+class Span(NamedTuple):
+    """A mention before it is known of what."""
+
+    first: int
+    last: int
+    odds: tuple[float, ...]
+    """The log-odds of each of `KINDS`."""
+
+    @property
+    def kind(self) -> int:
+        return self.odds.index(max(self.odds))
+
+
+def odds_of(kind: int) -> tuple[float, ...]:
+    """Return the odds of a mention whose kind a rule or a tagger has given."""
+    return tuple(_GIVEN_ODDS * (other == kind) for other in range(len(KINDS)))

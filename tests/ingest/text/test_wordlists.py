@@ -1,26 +1,27 @@
 import pytest
 import wordfreq
 
-from benchmarks.build_word_lists import stop_words
+from benchmarks.language_data.build_word_lists import spacy_lists
 from ingest.text import frequencies
 from ingest.text.frequencies import LEVELS_A_DECADE, NO_LIST, RARE, Frequencies
+from ingest.text.table import Table
 from ingest.text.word_classes import languages_with_classes
-from ingest.text.wordlists import spacy_stop_words
+from ingest.text.wordlists import KINDRED, spacy_words
 
-REBUILD = "the library has changed: run benchmarks/build_word_lists.py"
+REBUILD = "the library has changed: run python -m benchmarks.language_data.build_word_lists"
 
 
-def test_the_shipped_stop_words_are_those_of_spacy():
-    lists = stop_words()
+def test_the_shipped_lists_are_those_of_spacy():
+    lists = spacy_lists()
     assert len(lists) > 60
-    assert [code for code, words in lists.items() if spacy_stop_words(code) != set(words) and code != "nn"] == [], (
-        REBUILD
-    )
+    for code in lists.keys() - KINDRED.keys():
+        for kind, words in lists[code].items():
+            assert spacy_words(code, kind) == set(words.splitlines()), REBUILD
 
 
-@pytest.mark.parametrize("code", languages_with_classes())
+@pytest.mark.parametrize("code", [code for code in languages_with_classes() if code not in KINDRED])
 def test_the_shipped_frequencies_are_those_of_wordfreq(code):
-    assert (frequencies.FOLDER / f"{code}.table").read_bytes() == frequencies.derive(code), REBUILD
+    assert dict(Table.shipped(frequencies.FOLDER, code, str).items()) == frequencies.derive(code), REBUILD
 
 
 @pytest.mark.parametrize(("code", "common", "rarer"), [("en", "the", "harbour"), ("fi", "ja", "satama")])

@@ -1,37 +1,30 @@
-"""Derive the word-class tables in ingest/text/data/classes from spacy-lookups-data.
+"""Derive the word-class tables in ingest/text/data/classes from spacy-lookups-data and simplemma.
 
-Usage: build_word_classes.py [LANGUAGE...] [--tag FILE.jsonl...]
-
-A dictionary says which classes a word can have, not which it mostly has. For English, where nearly every noun
-is also a verb, en_core_web_sm tags the articles given with --tag, and its counts overrule the dictionary.
+A dictionary says which classes a word can have, not which it mostly has, so counts overrule it where there are any.
+For English, where nearly every noun is also a verb, en_core_web_sm tags the articles given with --tag. For Bokmål
+and Nynorsk, --annotated names the treebank.
 """
 
 import argparse
-import gzip
-import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 import spacy
 
-from ingest.text.word_classes import CLASSES, FOLDER, WORD_START
+from benchmarks.language_data.tables import annotated_words, endings, lookups, rows_of, simplemma_lemmas, write
+from ingest.text.word_classes import FOLDER
 
-LETTERS = {"noun": "N", "adj": "A", "verb": "V", "adv": "O"}
+LETTERS = {"noun": "N", "adj": "A", "adjective": "A", "verb": "V", "adv": "O"}
 TAGS = {"NN": "N", "JJ": "A", "VB": "V"}
 MIN_TAGGED = 3
+TREEBANK_WEIGHT = 2
+"""What a use in the treebank counts for, beside a class in the dictionary."""
 Entries = Iterator[tuple[str, str]]
 
 
-def table(name: str) -> Any:
-    code, _, kind = name.partition("_")
-    return spacy.util.load_language_data(spacy.registry.lookups.get(code)[kind])
-
-
 def listed(name: str) -> Entries:
-    for kind, words in table(name).items():
+    for kind, words in lookups(name).items():
         if kind in LETTERS:
             yield from ((word, LETTERS[kind]) for word in words)
 
@@ -51,7 +44,7 @@ def english() -> Entries:
 def french() -> Entries:
     verbs = {word for word, letter in listed("fr_lemma_index") if letter == "V"}
     yield from listed("fr_lemma_exc")
-    yield from ((word, "V") for word, lemmas in table("fr_lemma_lookup").items() if verbs.intersection(lemmas))
+    yield from ((word, "V") for word, lemmas in lookups("fr_lemma_lookup").items() if verbs.intersection(lemmas))
     for word, letter in listed("fr_lemma_index"):
         # The index lists a participle's infinitive among the adjectives.
         if letter != "A" or word not in verbs:
@@ -65,14 +58,14 @@ def dutch() -> Entries:
     for word, letter in listed("nl_lemma_index"):
         letters[word].append(letter)
         yield word, letter
-    for word, lemma in table("nl_lemma_lookup").items():
+    for word, lemma in lookups("nl_lemma_lookup").items():
         yield from ((word, letter) for letter in letters.get(lemma, ()))
 
 
 def by_paradigm(code: str, classify: Callable[[str, set[str]], str]) -> Entries:
     """Where only lemmas are given, the set of a lemma's forms shows its class."""
     forms = defaultdict(set)
-    for word, lemma in table(f"{code}_lemma_lookup").items():
+    for word, lemma in lookups(f"{code}_lemma_lookup").items():
         forms[lemma].add(word)
     for lemma, words in forms.items():
         letter = classify(lemma, words)
@@ -98,9 +91,37 @@ def german(lemma: str, forms: set[str]) -> str:
     return "N" if lemma[0].isupper() else "V" if lemma.endswith("n") and lemma + "em" not in forms else "A"
 
 
+def nynorsk_paradigms() -> Iterator[tuple[str, set[str], str]]:
+    """Yield each of simplemma's lemmas with its forms and a class that they show. Noun and verb may share a lemma."""
+    forms = defaultdict(set)
+    for word, lemma in simplemma_lemmas("nn").items():
+        forms[lemma].add(word)
+    for lemma, words in forms.items():
+        root = lemma.removesuffix("e")
+        verbal = {lemma[:-1] + ending for ending in ("ande", "ast", "te", "de", "at")} if lemma[-1] in "ae" else set()
+        if words & verbal:
+            yield lemma, {word for word in words if not word.endswith(("en", "ane", "ene", "et"))}, "V"
+        if words & {root + "are", root + "aste"} or lemma.endswith(("isk", "leg", "ig")):
+            yield lemma, words, "A"
+        elif words & {root + ending for ending in ("en", "ane", "ene", "et")} or (
+            root + "a" in words - {lemma} and not words & verbal
+        ):
+            yield lemma, words - verbal, "N"
+
+
+def nynorsk() -> Entries:
+    """Bokmål's word bank knows the nouns and adjectives that the two share better, but its verbs end otherwise."""
+    own = [(word, letter) for lemma, words, letter in nynorsk_paradigms() for word in (lemma, *words)]
+    bokmal = list(listed("nb_lemma_exc"))
+    known, shared = {word for word, _ in own}, {word for word, letter in bokmal if letter != "V"}
+    yield from ((word, letter) for word, letter in own if letter == "V" or word not in shared)
+    yield from ((word, letter) for word, letter in bokmal if letter != "V" or word not in known)
+
+
 SOURCES: dict[str, Callable[[], Entries]] = {
     "en": english,
     "nb": lambda: listed("nb_lemma_exc"),
+    "nn": nynorsk,
     "fr": french,
     "nl": dutch,
     "de": lambda: by_paradigm("de", german),
@@ -114,7 +135,7 @@ SOURCES: dict[str, Callable[[], Entries]] = {
 
 def tagged(paths: list[Path]) -> dict[str, Counter[str]]:
     tagger = spacy.load("en_core_web_sm", enable=["tok2vec", "tagger"])
-    bodies = (json.loads(line)["body"] for path in paths for line in path.read_bytes().splitlines())
+    bodies = (row["body"] for row in rows_of(paths))
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for text in tagger.pipe(bodies, batch_size=16):
         for token in text:
@@ -125,45 +146,33 @@ def tagged(paths: list[Path]) -> dict[str, Counter[str]]:
 
 def quarters(uses: Counter[str]) -> str:
     """Share four letters among the classes, in proportion to their uses."""
-    seats = sorted(((uses[letter] / (2 * seat + 1), letter) for letter in CLASSES for seat in range(4)), reverse=True)
+    seats = sorted(
+        ((count / (2 * seat + 1), letter) for letter, count in uses.items() for seat in range(4)), reverse=True
+    )
     return "".join(sorted(letter for _, letter in seats[:4]))
 
 
-def endings(words: list[tuple[str, str]], depth: int = 0, inherited: str = "") -> Iterable[tuple[str, str]]:
-    """Yield just the endings that give every word its label. `words` are spelt backwards, sorted, and share `depth`."""
-    labels = Counter(label for _, label in words)
-    label = max(labels, key=lambda label: (labels[label], label == inherited)) if depth else ""
-    if label != inherited:
-        # An exception holds for its word alone, lest a chance ending spread it to every name that ends alike.
-        yield words[0][0][: None if len(words) == 1 else depth][::-1], label
-    if len(labels) > 1:
-        for _, group in groupby(words, lambda item: item[0][depth]):
-            yield from endings(list(group), depth + 1, label)
-
-
-def build(code: str, texts: list[Path]) -> None:
+def build(code: str, texts: list[Path], treebank: list[Path]) -> None:
     possible = defaultdict(set)
     for word, letter in SOURCES[code]():
         if word.isalpha():
             possible[word.lower()].add(letter)
-    uses = {word: Counter(letters) for word, letters in possible.items()}
+    uses = defaultdict(Counter, {word: Counter(letters) for word, letters in possible.items()})
     if code == "en":
         uses |= tagged(texts)
-    by_label = defaultdict(list)
-    for ending, label in endings(sorted(((WORD_START + word)[::-1], quarters(uses[word])) for word in uses)):
-        by_label[label].append(ending)
-    lines = "\n".join(" ".join([label, *sorted(by_label[label])]) for label in sorted(by_label))
-    (FOLDER / f"{code}.txt.gz").write_bytes(gzip.compress(lines.encode(), mtime=0))
-    print(code, len(uses), "words,", sum(map(len, by_label.values())), "endings")
+    for word, kind, _, _ in annotated_words(treebank, code):
+        uses[word][LETTERS.get(kind, "O")] += TREEBANK_WEIGHT
+    write(FOLDER, code, endings({word: quarters(counts) for word, counts in uses.items()}))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("languages", nargs="*", default=list(SOURCES), metavar="LANGUAGE")
     parser.add_argument("--tag", nargs="+", type=Path, default=[], metavar="FILE.jsonl")
+    parser.add_argument("--annotated", nargs="+", type=Path, default=[], metavar="FILE.jsonl.gz")
     arguments = parser.parse_args()
     for code in arguments.languages:
-        build(code, arguments.tag)
+        build(code, arguments.tag, arguments.annotated)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,38 @@
+"""Derive spaCy's stop words and abbreviations, and wordfreq's frequencies, so that no run has to import either."""
+
+import gzip
+import json
+import pkgutil
+import re
+
+import spacy.lang
+
+from benchmarks.language_data.tables import write
+from ingest.text import frequencies
+from ingest.text.word_classes import languages_with_classes
+from ingest.text.wordlists import KINDRED, SPACY_LISTS
+
+ABBREVIATION = re.compile(r"[^\W\d_][^\W\d_]+\.|(?:[^\W\d_]+\.){2,}")
+
+
+def spacy_lists() -> dict[str, dict[str, str]]:
+    """Return each language's lists, with a word a line."""
+    lists = {}
+    for code in sorted(module.name for module in pkgutil.iter_modules(spacy.lang.__path__) if module.ispkg):
+        defaults = spacy.util.get_lang_class(code).Defaults
+        whole = (word for word, parts in defaults.tokenizer_exceptions.items() if len(parts) == 1)
+        abbreviations = sorted(word[:-1] for word in whole if ABBREVIATION.fullmatch(word))
+        if defaults.stop_words:
+            lists[code] = {"stop": "\n".join(sorted(defaults.stop_words)), "abbreviations": "\n".join(abbreviations)}
+    return lists
+
+
+def main() -> None:
+    SPACY_LISTS.write_bytes(gzip.compress(json.dumps(spacy_lists(), ensure_ascii=False).encode(), mtime=0))
+    for code in languages_with_classes():
+        if code not in KINDRED:
+            write(frequencies.FOLDER, code, frequencies.derive(code))
+
+
+if __name__ == "__main__":
+    main()

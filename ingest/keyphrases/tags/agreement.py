@@ -1,0 +1,43 @@
+"""The form of an adjective before a noun in its dictionary form: "elektrisk ferge", "nytt sykehus", "rotes Haus"."""
+
+from ingest.text.language import Language
+from ingest.text.word_forms import MASCULINE, NEUTER, PLURAL
+
+_GERMAN_ENDINGS = {MASCULINE: "er", NEUTER: "es"}
+_SMALL = {"da": ("lille", "lille"), "nb": ("liten", "lite"), "nn": ("liten", "lite"), "sv": ("liten", "litet")}
+_SMALL_FORMS = ("små", "lille", "lilla", "vesle")
+_VOWELS = "aeiouyæøåäö"
+
+
+def agreeing(language: Language, adjective: str, gender: str) -> str:
+    code = language.code
+    if code == "de":
+        inflected = adjective.endswith(("e", "en", "em", "er", "es"))
+        root = language.forms.adjective(adjective).removesuffix("e")
+        return root + _GERMAN_ENDINGS.get(gender, "e") if inflected else adjective
+    if code == "nl":
+        return language.forms.adjective(adjective) if gender == NEUTER else adjective
+    if code not in _SMALL or gender == PLURAL:
+        return adjective
+    if adjective in _SMALL_FORMS:
+        return _SMALL[code][gender == NEUTER]
+    # Only the definite and the plural, which end in a vowel, have to change.
+    plain = language.forms.adjective(adjective) if adjective.endswith(("e", "a")) else adjective
+    return _scandinavian_neuter(code, plain) if gender == NEUTER and plain != adjective else plain
+
+
+def _scandinavian_neuter(code: str, plain: str) -> str:
+    if plain.endswith("sk") and code != "sv":
+        # "Friskt" takes the t; "norsk" and "elektrisk" do not.
+        return plain + "t" if plain in ("frisk", "rask", "fersk", "falsk", "barsk") else plain
+    if plain.endswith(("ig", "eg")) and code in ("nb", "nn"):
+        return plain
+    if plain.endswith("en") and sum(map(_VOWELS.count, plain)) > 1 and code in ("nn", "sv"):
+        return plain[:-1] + ("t" if code == "sv" else "")
+    if code == "sv" and plain.endswith("d"):
+        return plain[:-1] + ("tt" if plain[-2] in _VOWELS and not plain.endswith("ad") else "t")
+    if plain.endswith(("t", "e", "a")):
+        return plain + "t" if plain in ("hvit", "kvit", "vit", "søt", "våt", "flat") else plain
+    if plain[-1] in _VOWELS:
+        return plain + ("t" if code == "da" else "tt")
+    return (plain[:-1] if plain.endswith(("nn", "kk", "gg", "mm", "pp")) and code != "sv" else plain) + "t"

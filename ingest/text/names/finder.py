@@ -1,0 +1,109 @@
+"""Finds an article's names: the model marks their words, and rules then make them whole and link their forms."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ingest.text import language as flag
+from ingest.text.arrays import Bools, Floats, Ints
+from ingest.text.names import evidence, model
+from ingest.text.names.completion import completed
+from ingest.text.names.forms import link
+from ingest.text.names.gazetteer import gazetteer
+from ingest.text.names.mentions import CONCEPT, KINDS, PLACE, Names, Span, odds_of
+from ingest.text.patterns import SPACE
+
+if TYPE_CHECKING:
+    from ingest.text.document import Document
+
+_NEVER = -50.0
+# The log-odds above which a word is in a name: one with a capital, one without, and a stopword without.
+_CAPITAL_ODDS, _LOWER_ODDS, _SMALL_WORD_ODDS = -0.5, 1.0, -0.5
+_SHARED_VERDICT = 0.4
+_AGREEMENT, _EVEN_AGREEMENT = 1.0, 0.4
+
+
+def find_names(document: "Document") -> Names:
+    return names_of(document, _marked_spans(document))
+
+
+def names_of(document: "Document", spans: list[Span]) -> Names:
+    """Make names of the spans that the model, a tagger or a segmenter has marked. They must be in order."""
+    small = document.has(flag.STANDARD | flag.CLITIC) & ~document.has(evidence.CAPITALS)
+    whole = completed(document, _trimmed(spans, small.tolist()))
+    # A stopword alone is a name only in capitals, or in mid-sentence: "WHO", "Per".
+    doubtful = (
+        document.has(flag.STANDARD) & ~document.has(flag.UPPER) & ~(document.telling & (document.known > 0))
+    ).tolist()
+    return link(document, [span for span in whole if span.last - span.first > 1 or not doubtful[span.first]])
+
+
+def _marked_spans(document: "Document") -> list[Span]:
+    at, size = evidence.possible_words(document), len(document)
+    if not len(at):
+        return []
+    scores = model.shipped().scores(evidence.features(document, at, bool(document.language.forms)))
+    capital = document.has(evidence.CAPITALS)
+    inside, joints = np.zeros(size, bool), np.zeros(size + 1, bool)
+    inside[at] = _inside(document, at, scores, capital[at])
+    joints[at] = _continuing(scores)
+    odds = np.zeros((size + 1, len(KINDS)), np.float32)
+    odds[at + 1, :CONCEPT] = scores[:, model.PLACES :]
+    for middle in _bridged_places(document):
+        inside[middle - 1 : middle + 2] = joints[middle : middle + 2] = True
+        odds[middle + 1] = odds_of(PLACE)
+
+    # A name opens with a capital, so a word without one only goes on with a name.
+    joints[:-1] = (joints[:-1] | ~capital) & inside & document.follows(inside)
+    first, last = (inside & ~joints[:-1]).nonzero()[0], (inside & ~joints[1:]).nonzero()[0] + 1
+    opened = capital[first]
+    first, last = first[opened], last[opened]
+    totals = odds.cumsum(axis=0)
+    means = (totals[last] - totals[first]) / np.sqrt(last - first)[:, None]
+    means[:, CONCEPT] = _NEVER
+    return list(map(Span, first.tolist(), last.tolist(), map(tuple, means.tolist())))
+
+
+def _inside(document: "Document", at: Ints, scores: Floats, capital: Bools) -> Bools:
+    """A word with a capital is mostly one thing throughout an article. One without needs stronger evidence."""
+    outside, opens, continues = scores[:, : model.PLACES].T
+    odds = np.logaddexp(opens, continues) - outside
+    content = ~document.has(flag.STANDARD | flag.CLITIC)[at]
+    shared, forms = capital & content, document.forms[at]
+    mean = np.bincount(forms, odds * shared)[forms] / np.maximum(np.bincount(forms, shared)[forms], 1)
+    odds += shared * _SHARED_VERDICT * (mean - odds)
+    inside: Bools = odds > np.where(capital, _CAPITAL_ODDS, np.where(content, _LOWER_ODDS, _SMALL_WORD_ODDS))
+    return inside
+
+
+def _continuing(scores: Floats) -> Bools:
+    """A word less likely goes on with a name if the two seem of different kinds: "Vålerengas | Freddy"."""
+    kinds = np.exp(scores[:, model.PLACES :])
+    kinds /= kinds.sum(axis=1, keepdims=True)
+    odds = scores[:, model.CONTINUES] - scores[:, model.OPENS]
+    odds[1:] += _AGREEMENT * np.log((kinds[1:] * kinds[:-1]).sum(axis=1) / _EVEN_AGREEMENT + 1e-6)
+    continuing: Bools = odds > 0
+    return continuing
+
+
+def _bridged_places(document: "Document") -> list[int]:
+    """Return the small words in the middle of a known place's name: "Sogn og Fjordane", "Rio de Janeiro"."""
+    joined = document.gap == SPACE
+    capital = document.has(flag.CAPITAL)
+    middle: Bools = capital[:-2] & (document.has(flag.LOWER) & joined)[1:-1] & (capital & joined)[2:]
+    known = gazetteer().get
+    return [at + 1 for at in middle.nonzero()[0].tolist() if known(document.written(at, at + 3).lower(), 0)]
+
+
+def _trimmed(spans: list[Span], small: list[bool]) -> list[Span]:
+    """Drop the small words at either end: "the", "of", "'s"."""
+    trimmed = []
+    for span in spans:
+        first, last, odds = span
+        while first < last and small[first]:
+            first += 1
+        while first < last and small[last - 1]:
+            last -= 1
+        if first < last:
+            trimmed.append(span if last - first == span.last - span.first else Span(first, last, odds))
+    return trimmed

@@ -1,0 +1,66 @@
+"""Dictionary forms by look-up, from the tables that `benchmarks/language_data/build_word_forms.py` derives.
+
+As with word classes the longest ending decides, so a compound follows its last part. A Romance word keeps its
+gender, and only loses its plural: an adjective then still agrees with its noun.
+"""
+
+from typing import NamedTuple
+
+from ingest.text.table import Table
+
+NOUNS, ADJECTIVES, COMMON_WORDS = "nouns", "adjectives", "common"
+"""The tables' folders."""
+COMMON_GENDER, MASCULINE, FEMININE, NEUTER, PLURAL = "", "m", "f", "n", "p"
+"""What an adjective must agree with. `PLURAL` is for nouns with no singular, or another meaning in it."""
+UNLISTED, COMPOUND, LISTED = range(3)
+_SHORTEST_HEAD = 4
+
+
+class Change(NamedTuple):
+    """How a word becomes its dictionary form."""
+
+    ending: str = ""
+    replacement: str = ""
+    gender: str = COMMON_GENDER
+
+    def label(self) -> str:
+        return "/".join(self)
+
+    @classmethod
+    def parse(cls, label: str) -> "Change":
+        return cls(*label.split("/"))
+
+    def apply(self, word: str) -> str:
+        kept = len(word) - len(self.ending)
+        return word[:kept] + self.replacement if word.endswith(self.ending) and (kept or self.replacement) else word
+
+
+UNCHANGED = Change()
+
+
+class WordForms:
+    """Takes and gives folded words."""
+
+    def __init__(self, code: str) -> None:
+        self._nouns = Table.shipped(NOUNS, code, Change.parse)
+        self._adjectives = Table.shipped(ADJECTIVES, code, Change.parse)
+        self._common = Table.shipped(COMMON_WORDS, code, bool)
+
+    def __bool__(self) -> bool:
+        return bool(self._nouns)
+
+    def noun(self, word: str) -> str:
+        return self._nouns.by_ending(word.rpartition("-")[2], UNCHANGED).apply(word)
+
+    def gender(self, noun: str) -> str:
+        return self._nouns.by_ending(noun.rpartition("-")[2], UNCHANGED).gender
+
+    def adjective(self, word: str) -> str:
+        return (self._adjectives or self._nouns).by_ending(word.rpartition("-")[2], UNCHANGED).apply(word)
+
+    def listing(self, lemma: str) -> int:
+        """Say whether this is an everyday word of the dictionary, or ends in one, as a name seldom does."""
+        size = self._common.ending_size(lemma)
+        if size == len(lemma.encode("utf-8", "replace")):
+            return LISTED
+        return COMPOUND if size >= _SHORTEST_HEAD else UNLISTED
