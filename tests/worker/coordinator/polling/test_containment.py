@@ -1,5 +1,6 @@
 """Whatever a feed or an entry raises or costs, it alone is blamed."""
 
+import asyncio
 from pathlib import Path
 
 import psycopg
@@ -7,7 +8,7 @@ import pytest
 
 from schema.feeds import polling
 from tests.publisher import answer, rss
-from worker.coordinator.polling import reading
+from worker.coordinator.polling.listing import Lister
 
 # Real parsers fail in none of these ways on demand, so the parser's process is given words that make it.
 SABOTAGE = """
@@ -112,23 +113,23 @@ def test_a_feed_whose_state_the_database_refuses_is_blamed_alone(polls, site):
     assert "check constraint" in polls.feed(odd).last_error
 
 
-class Killed(BaseException):
-    pass
-
-
 def test_a_feed_that_kills_its_poller_is_blamed_after_a_restart_and_no_other_is(polls, site, monkeypatch):
-    def sightings_of(entries, *rest, real=reading.sightings_of):
-        if entries[0].title == "Fatal":
-            raise Killed
-        return real(entries, *rest)
+    """The poller is ended from outside, with nothing recorded, whenever it has come to the fatal entry."""
+    reached = []
 
-    monkeypatch.setattr(reading, "sightings_of", sightings_of)
+    async def list_or_stall(lister, sightings, *rest, real=Lister.list):
+        if sightings[0].entry.title == "Fatal":
+            reached.append(True)
+            await asyncio.Event().wait()
+        await real(lister, sightings, *rest)
+
+    monkeypatch.setattr(Lister, "list", list_or_stall)
     polls.add(fatal := site.feed(*titled(site, "Fatal", name="fatal"), path="/fatal.xml"))
     polls.add(innocent := site.feed(*titled(site, "Pier")))
     for deaths in (2, 1):
         for _ in range(deaths):
-            with pytest.raises(BaseExceptionGroup):
-                polls.once()
+            polls.execute("UPDATE feeds SET next_poll_at = now()")
+            polls.until(lambda: reached and reached.pop())
         polls.once()
     assert (polls.feed(fatal).failures, polls.feed(fatal).last_error[:7]) == (2, "crashed")
     assert (polls.feed(innocent).failures, titles(polls)) == (0, ["Pier"])
