@@ -6,32 +6,41 @@ from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 import orjson
 import psycopg
-from sqlalchemy import Connection, CursorResult, Engine, create_engine, text
+from sqlalchemy import Connection, CursorResult, Engine, create_engine, event, text
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
+
+from schema.stalls import StallWatch
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 # Advisory locks. The trigger that records changes takes number 3.
-LOCKS, MIGRATION_LOCK, LEADER_LOCK = 1852143475, 1, 2
+LOCKS, MIGRATION_LOCK, LEADER_LOCK, DUTY_LOCK = 1852143475, 1, 2, 4
 
-Use = Literal["service", "report", "reader"]
-_COMMON = {"TimeZone": "UTC", "jit": "off"}
-SESSIONS: dict[Use, dict[str, str]] = {
+LOCK_SECONDS, STATEMENT_SECONDS, IDLE_TRANSACTION_SECONDS = 3, 30, 60
+
+Use = Literal["service", "batch", "report", "reader"]
+_COMMON = {
+    "TimeZone": "UTC",
+    "jit": "off",
+    # The locks of a machine that vanished are freed within a minute.
+    "tcp_keepalives_idle": "20",
+    "tcp_keepalives_interval": "5",
+    "tcp_keepalives_count": "4",
+}
+_WRITER = {
+    "search_path": "newsrake_data",
     # The service's tables grow a thousandfold while a plan is cached, and its statements all go by key.
-    "service": {
-        "search_path": "newsrake_data",
-        "enable_seqscan": "off",
-        "enable_hashjoin": "off",
-        "enable_mergejoin": "off",
-        "enable_material": "off",
-        "idle_in_transaction_session_timeout": "60s",
-        # The locks of a machine that vanished are freed within a minute.
-        "tcp_keepalives_idle": "20",
-        "tcp_keepalives_interval": "5",
-        "tcp_keepalives_count": "4",
-        "tcp_user_timeout": "40000",
-    },
+    "enable_seqscan": "off",
+    "enable_hashjoin": "off",
+    "enable_mergejoin": "off",
+    "enable_material": "off",
+    "idle_in_transaction_session_timeout": f"{IDLE_TRANSACTION_SECONDS}s",
+    "tcp_user_timeout": "40000",
+}
+SESSIONS: dict[Use, dict[str, str]] = {
+    "service": _WRITER | {"lock_timeout": f"{LOCK_SECONDS}s", "statement_timeout": f"{STATEMENT_SECONDS}s"},
+    "batch": _WRITER,
     "report": {"search_path": "newsrake_data"},
     "reader": {"search_path": "newsrake", "default_transaction_read_only": "on"},
 }
@@ -46,20 +55,33 @@ def plain_url(url: str) -> str:
     return "postgresql://" + url.partition("://")[2]
 
 
-def connect(url: str, use: Use = "service") -> Engine:
-    """Return an engine. `service` and `report` see the tables; `reader` sees the views and cannot write."""
+def connect(url: str, use: Use = "service", *, streams: bool = False) -> Engine:
+    """Return an engine. A `reader` sees the views and cannot write; the others see the tables.
+
+    `service` gives up on a slow lock or statement. `batch` is the same for a command, without those limits.
+    With `streams`, rows may wait for a slow consumer, which looks like a stall; so stalls are not watched for.
+    """
     address = plain_url(url)
 
-    def open_connection() -> psycopg.Connection[Any]:
+    def dial() -> psycopg.Connection[Any]:
         given = psycopg.conninfo.conninfo_to_dict(address)
         defaults = {"application_name": "newsrake", **_CLIENT}
         extra: dict[str, Any] = {name: value for name, value in defaults.items() if name not in given}
-        connection = psycopg.connect(address, client_encoding="utf8", **extra)
-        session = _COMMON | SESSIONS[use]
-        connection.execute(
-            "SELECT set_config(name, value, false) FROM unnest(%s::text[], %s::text[]) AS s (name, value)",
+        return psycopg.connect(address, client_encoding="utf8", **extra)
+
+    stalls = StallWatch(dial)
+
+    def open_connection() -> psycopg.Connection[Any]:
+        connection, session = dial(), _COMMON | SESSIONS[use]
+        if not streams:
+            stalls.add(connection)
+        (backend, _), *_ = connection.execute(
+            """SELECT pg_backend_pid(), set_config(name, value, false)
+            FROM unnest(%s::text[], %s::text[]) AS s (name, value)""",
             [list(session), list(session.values())],
         )
+        if not streams:
+            stalls.correct_backend(connection, backend)
         if use == "reader":
             connection.execute(
                 "SELECT set_config('role', rolname, false) FROM pg_roles WHERE rolname = 'newsrake_reader'"
@@ -69,14 +91,16 @@ def connect(url: str, use: Use = "service") -> Engine:
         connection.commit()
         return connection
 
-    return create_engine(
+    engine = create_engine(
         "postgresql+psycopg://",
         creator=open_connection,
         json_deserializer=orjson.loads,
         hide_parameters=True,
-        pool_pre_ping=use != "service",
+        pool_pre_ping=use in {"report", "reader"},
         use_native_hstore=False,
     )
+    event.listen(engine, "engine_disposed", lambda _: stalls.stop())
+    return engine
 
 
 _statement = lru_cache(maxsize=512)(text)
@@ -121,18 +145,37 @@ def transact(engine: Engine, work: Callable[Concatenate[Connection, P], T], /, *
                 raise
 
 
+def allow_long_work(db: Connection) -> None:
+    """Lift the limits on this transaction's statements and on the pauses between them. That on locks stays."""
+    run(db, "SET LOCAL statement_timeout = 0")
+    run(db, "SET LOCAL idle_in_transaction_session_timeout = 0")
+
+
+def _cause(error: BaseException) -> BaseException | None:
+    return error.orig if isinstance(error, DBAPIError) else error
+
+
 def explain_error(error: Exception) -> str:
     """Return the server's or the driver's own words, without the statement."""
-    cause = error.orig if isinstance(error, DBAPIError) else error
+    cause = _cause(error)
     if isinstance(cause, psycopg.Error) and cause.diag.message_primary:
         return "; ".join(filter(None, [cause.diag.message_primary, cause.diag.message_hint]))
     return str(cause).strip().partition("\n")[0]
 
 
+def is_lock_timeout(error: BaseException) -> bool:
+    """Another transaction holds what this one needs. Only that has to wait, and it is no one's fault."""
+    return isinstance(_cause(error), psycopg.errors.LockNotAvailable)
+
+
+def is_held_up(error: BaseException) -> bool:
+    """The time limit on a lock or on a statement was reached."""
+    return is_lock_timeout(error) or isinstance(_cause(error), psycopg.errors.QueryCanceled)
+
+
 def is_outage(error: BaseException) -> bool:
-    """Tell the server's trouble from that of the data: a value past one of its limits is the data's."""
-    cause = error.orig if isinstance(error, DBAPIError) else error
-    ended_while_idle = isinstance(cause, psycopg.errors.IdleInTransactionSessionTimeout)
-    return ended_while_idle or (
-        isinstance(error, UNAVAILABLE) and not isinstance(cause, psycopg.errors.ProgramLimitExceeded)
-    )
+    """Tell the server's trouble from that of the data: a held lock, or a value past a limit, is the data's."""
+    if isinstance(_cause(error), psycopg.errors.IdleInTransactionSessionTimeout):
+        return True
+    past_limit = isinstance(_cause(error), psycopg.errors.ProgramLimitExceeded)
+    return isinstance(error, UNAVAILABLE) and not past_limit and not is_lock_timeout(error)

@@ -102,3 +102,8 @@ def url(*schemes: str) -> Callable[[object], str]:
         return address
 
     return read
+
+
+def redis_url(value: object) -> str:
+    """Valkey's schemes are other names for those of Redis."""
+    return re.sub("^valkey", "redis", url("redis", "rediss", "valkey", "valkeys", "unix")(value))

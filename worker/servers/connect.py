@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from ingest.errors import NewsrakeError
 from worker.settings import Settings, load
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from sqlalchemy import Engine
 
     from ingest.article.model import Article
+    from schema.database import Use
     from worker.servers.shared import Servers
 
 
@@ -38,13 +39,11 @@ def servers(settings: Settings, needs_redis: bool = False) -> Iterator["Servers"
 
 
 @contextmanager
-def database(
-    settings: Settings | None = None, use: Literal["service", "report", "reader"] = "report"
-) -> Iterator["Engine"]:
+def database(settings: Settings | None = None, use: "Use" = "report") -> Iterator["Engine"]:
     from schema.database import connect
 
     with servers(settings or load()) as found:
-        engine = connect(found.reader_url if use == "reader" else found.database_url, use)
+        engine = connect(found.reader_url if use == "reader" else found.database_url, use, streams=use == "reader")
         try:
             yield engine
         finally:

@@ -15,7 +15,7 @@ from setproctitle import setproctitle
 from sqlalchemy import Engine
 
 from ingest.errors import NewsrakeError
-from schema.database import connect, explain_error, is_outage
+from schema.database import connect, explain_error, is_held_up, is_outage
 from worker.fetching import queues
 
 log = logging.getLogger(__name__)
@@ -60,7 +60,7 @@ def die_of(error: BaseException) -> NoReturn:
     """End this process, from any thread. Its leases and its transactions are taken care of by others."""
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
-    if isinstance(error, Exception) and (is_outage(error) or isinstance(error, RedisError)):
+    if isinstance(error, Exception) and (is_outage(error) or is_held_up(error) or isinstance(error, RedisError)):
         log.warning("a server failed; starting afresh", extra={"error": explain_error(error)})
         os._exit(OUTAGE)
     log.error("fault in newsrake", exc_info=error)
