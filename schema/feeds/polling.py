@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-import psycopg
 from sqlalchemy import Connection
 
 from schema.database import as_json, rows, run, value
@@ -111,14 +110,6 @@ def limit_waits(db: Connection, lock_seconds: float, statement_seconds: float = 
         lock=f"{lock_seconds * 1000:.0f}",
         statement=f"{statement_seconds * 1000:.0f}",
     )
-
-
-def met_lock(error: BaseException) -> bool:
-    return isinstance(getattr(error, "orig", error), psycopg.errors.LockNotAvailable)
-
-
-def is_held_up(error: BaseException) -> bool:
-    return met_lock(error) or isinstance(getattr(error, "orig", error), psycopg.errors.QueryCanceled)
 
 
 def make_all_due(db: Connection) -> datetime:

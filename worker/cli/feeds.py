@@ -42,7 +42,7 @@ def add(urls: tuple[str, ...], category: str, language: str, check: bool, **flag
     wanted = [feeds.subscription(url if ":" in url else f"https://{url}", "", category, language) for url in urls]
     if language and not wanted[0].language:
         raise UsageError(f"--language must be a language code such as en or nb, not {language!r}")
-    with database(settings, "service") as engine:
+    with database(settings, "batch") as engine:
         for feed in wanted:
             try:
                 addition = feeds.add(engine, settings, feed, check)

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from ingest.errors import RejectedError
 from ingest.feeds.pace import TIMES_FOR_GAP
-from schema.database import explain_error, is_outage
+from schema.database import explain_error, is_lock_timeout, is_outage
 from schema.feeds import polling
 from schema.worklist import listing
 from schema.worklist.listing import Sighting
@@ -58,8 +58,8 @@ class Lister:
             listed.new += new
             return
         except Exception as error:
-            locked, why = polling.met_lock(error), explain_error(error)
-            if not locked and (polling.is_held_up(error) or is_outage(error)):
+            locked, why = is_lock_timeout(error), explain_error(error)
+            if is_outage(error):  # Also a statement that timed out, which halving would only repeat.
                 raise
         if middle := len(sightings) // 2:
             await self._list(sightings[:middle], feed_id, listed, LATER_LOCK_SECONDS)

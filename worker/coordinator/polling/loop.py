@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from ingest.errors import RejectedError
 from ingest.feeds.pace import Bounds
 from ingest.web.faults import HostPausedError
-from schema.database import explain_error, is_outage
+from schema.database import explain_error, is_held_up, is_outage
 from schema.feeds import polling
 from schema.feeds.polling import FeedState
 from schema.worklist.dispatch import PACED, UNPACED
@@ -62,7 +62,7 @@ class Poller:
                     if await self._start_due(polls):
                         continue
                 except DBAPIError as error:
-                    if not polling.is_held_up(error):
+                    if not is_held_up(error):
                         raise
                     log.warning("polling is held up", extra={"error": explain_error(error)})
                 await self._wait()
@@ -74,7 +74,7 @@ class Poller:
         try:
             locked = await self._db(polling.record, [after for _, after in finished])
         except Exception as error:
-            if polling.is_held_up(error) or is_outage(error):
+            if is_held_up(error) or is_outage(error):
                 raise
             if len(finished) > 1:
                 for one in finished:
@@ -139,7 +139,7 @@ class Poller:
         except ParsersBusyError:
             after = scheduling.after_hold_up(poll.feed_now(), "many large feeds are waiting to be read", self._bounds)
         except Exception as error:
-            if polling.is_held_up(error):
+            if is_held_up(error):
                 after = scheduling.after_hold_up(poll.feed_now(), explain_error(error), self._bounds)
             elif is_outage(error):
                 raise
