@@ -78,10 +78,10 @@ def lines_of(stream: io.BufferedReader, name: str) -> Iterator[tuple[str, str | 
                 yield place, InputError(f"{place}: the line is {TOO_LARGE}")
             # Files that were joined with cat have a byte order mark in mid-stream.
             elif line := line.strip().lstrip("\ufeff"):
-                yield place, line if _is_text(line) else InputError(f"{place}: not UTF-8; save the file as UTF-8")
+                yield place, line if is_text(line) else InputError(f"{place}: not UTF-8; save the file as UTF-8")
 
 
-def _is_text(line: str) -> bool:
+def is_text(line: str) -> bool:
     try:
         line.encode()
     except UnicodeEncodeError:

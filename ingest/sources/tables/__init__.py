@@ -1,0 +1,1 @@
+"""Rows with named columns, streamed from CSV, TSV, Parquet and JSON files."""
