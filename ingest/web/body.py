@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
-from io import BytesIO
 from typing import IO, Any
 
 import aiohttp
@@ -11,6 +10,7 @@ from isal import isal_zlib
 from ingest.web.faults import LastingError, PassingError, SkippedError
 
 PIECE_BYTES = 2**18
+MAX_KEPT_GZIP_BYTES = 2**18
 GZIP_MAGIC = b"\x1f\x8b"
 GZIP_WINDOW, ZLIB_WINDOW, RAW_WINDOW = 31, 15, -15
 MOST_CODINGS, MOST_GZIP_MEMBERS = 3, 2000
@@ -91,15 +91,16 @@ def _unpackers(content_encoding: str, limit: int) -> list[_Unpacker]:
 async def read_body(response: aiohttp.ClientResponse, into: IO[bytes], limit: int, *, truncate: bool = False) -> bytes:
     """Write at most `limit` unpacked bytes; a longer body is refused, or cut short if `truncate`.
 
-    A body that is read into memory and came as a clean gzip file is also returned in that form.
+    A body that came as a small, clean gzip file is also returned in that form.
     """
     if (response.content_length or 0) > limit and not truncate:
         raise _too_large(limit)
     unpackers = _unpackers(",".join(response.headers.getall("Content-Encoding", ())), limit)
-    keeps_gzip = isinstance(into, BytesIO) and [unpacker.coding for unpacker in unpackers] == ["gzip"]
+    keeps_gzip = [unpacker.coding for unpacker in unpackers] == ["gzip"]
     as_sent, received, room = [], 0, limit
     async for chunk in response.content.iter_any():
         received += len(chunk)
+        keeps_gzip &= received <= MAX_KEPT_GZIP_BYTES
         if keeps_gzip:
             as_sent.append(chunk)
         pieces: Iterable[bytes] = [chunk]

@@ -158,12 +158,12 @@ class Client:
     async def _request(self, target: URL, journey: Journey) -> _Answer:
         host, headers = host_of(journey.url), journey.headers(target)
         await self._hosts.enter(host)
-        started, has_turn, visit = time.monotonic(), True, Visit()
+        started, has_turn = time.monotonic(), True
         try:
             async with self._transport.get(target, headers, self._limits.seconds - journey.seconds_spent) as response:
                 status, gzipped, has_turn = response.status, b"", False
                 pause = pause_asked(status, response.headers.get("Retry-After", ""), datetime.now(UTC))
-                await self._hosts.leave(host, Visit(failed=status >= 500, pause=pause))
+                await self._hosts.leave(host, Visit(pause=pause))
                 if status in REDIRECTS:
                     journey.cookies.take(str(target), response.headers.getall("Set-Cookie", ()))
                 elif 200 <= status < 300:
@@ -173,13 +173,10 @@ class Client:
                     limit = sizes.get(journey.kind, MAX_ROBOTS_BYTES)
                     gzipped = await read_body(response, journey.body, limit, truncate=journey.kind == "robots")
                 return _Answer(status, response.headers, gzipped)
-        except PassingError:
-            visit = Visit(failed=True)
-            raise
         finally:
             journey.seconds_spent += time.monotonic() - started
             if has_turn:
-                await self._hosts.leave(host, visit)
+                await self._hosts.leave(host, Visit())
 
     async def _robots_of(self, origin: str) -> Robots:
         kept = self._robots.pop(origin, None)

@@ -14,7 +14,7 @@ class Page:
     requested_url: str = ""
     """The address first asked for, when a redirect led from it to `url`."""
     gzipped: bytes = b""
-    """The body as it was sent, if that was gzipped."""
+    """The body as it was sent, if that was gzipped and small."""
     temporary_redirect: bool = False
     """Some redirect on the way from `requested_url` to `url` was not a permanent one."""
     first_seen: datetime | None = None
