@@ -7,9 +7,6 @@ import numpy as np
 from ingest.labels.evidence import Evidence
 from ingest.text.arrays import Floats
 
-FAMILIARITY_WIDTH = 0.03
-"""How much closeness it takes, about the floor, to change the odds that any label fits by a factor of e."""
-
 
 def sigmoid(logits: Floats) -> Floats:
     probabilities: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
@@ -38,7 +35,7 @@ class Calibration(NamedTuple):
     steepness: Floats
     """The log odds that one unit of score is worth."""
     floor: Floats
-    """An article that is no closer than this to any label's examples is more likely to fit none."""
+    """An article that is not this close to any label's examples fits none, and its scores fall with the distance."""
     network: Network
     """Empty where an article has one label."""
 
@@ -49,4 +46,10 @@ class Calibration(NamedTuple):
         else:
             network = self.network
             probabilities = sigmoid(logits + network.activations(evidence.details) @ network.output + network.bias)
-        return probabilities * sigmoid((evidence.closeness.max() - self.floor) / FAMILIARITY_WIDTH)
+        if self.fits(evidence):
+            return probabilities
+        lowered: Floats = probabilities * (max(evidence.closeness.max(), 0) / self.floor)
+        return lowered
+
+    def fits(self, evidence: Evidence) -> bool:
+        return bool(max(evidence.closeness.max(), 0) >= self.floor)

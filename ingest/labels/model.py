@@ -34,9 +34,9 @@ class Model(NamedTuple):
     calibration: Calibration
 
     def label(self, bag: Bag) -> tuple[Label, ...]:
-        """Return the likeliest labels. In a language that had no examples they are guesses, and none is chosen."""
+        """Return the likeliest labels. With no words, or in a language that had no examples, they all score zero."""
         languages = self.languages.tolist()
-        if bag.language in languages:
+        if bag.language in languages and len(bag.stems):
             return self.judge(self.scorer.evidence(bag, languages.index(bag.language), bool(self.several)))
         guesses = self.judge(self.scorer.evidence(bag, 0, bool(self.several)))
         return tuple(Label(guess.label, 0.0, False) for guess in guesses)
@@ -45,7 +45,8 @@ class Model(NamedTuple):
         probabilities = self.calibration.probabilities(evidence)
         best = np.lexsort((-evidence.scores, -probabilities))[:LABELS_KEPT]
         found = zip(self.labels[evidence.labels[best]].tolist(), probabilities[best].tolist(), strict=True)
-        return tuple(Label(label, round(score, 4), score > CHOSEN_FROM) for label, score in found)
+        fits = self.calibration.fits(evidence)
+        return tuple(Label(label, round(score, 4), fits and score > CHOSEN_FROM) for label, score in found)
 
     def to_bytes(self) -> bytes:
         file = io.BytesIO()

@@ -13,6 +13,7 @@ from ingest.text.arrays import Bools, Floats
 UNFAMILIAR_SHARE = 0.04
 """At most this share of articles that do fit a label are taken to fit none."""
 STRANGER_SHARE = 0.95
+LEAST_FLOOR = 0.05
 STEEPNESS_BOUNDS = (0.1, 100.0)
 SEVERAL_STEEPNESS = 8.0
 HIDDEN_UNITS = 16
@@ -29,7 +30,7 @@ class Trial(NamedTuple):
 
 
 def calibrate(trials: Sequence[Trial], has_floor: bool) -> Calibration:
-    floor = np.array(_floor(trials) if has_floor else -np.inf, np.float32)
+    floor = np.array(_floor(trials) if has_floor else 0, np.float32)
     if trials[0].evidence.details is None:
         return Calibration(np.array(_steepness(trials), np.float32), floor, NO_NETWORK)
     return Calibration(np.array(SEVERAL_STEEPNESS, np.float32), floor, _network(trials))
@@ -37,9 +38,9 @@ def calibrate(trials: Sequence[Trial], has_floor: bool) -> Calibration:
 
 def _floor(trials: Sequence[Trial]) -> float:
     """An article's closeness to the labels that it lacks shows how close an article on another subject would come."""
-    familiar = np.quantile([evidence.closeness.max() for evidence, _ in trials], UNFAMILIAR_SHARE)
+    familiar = np.quantile([evidence.closeness.max() for evidence, _ in trials], UNFAMILIAR_SHARE, method="weibull")
     strange = np.quantile([evidence.closeness[~right].max(initial=0) for evidence, right in trials], STRANGER_SHARE)
-    return float(min(familiar, (familiar + strange) / 2))
+    return float(max(LEAST_FLOOR, min(familiar, (familiar + strange) / 2)))
 
 
 def _steepness(trials: Sequence[Trial]) -> float:

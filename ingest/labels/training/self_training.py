@@ -49,14 +49,14 @@ class SelfTraining:
         for _ in range(ROUNDS):
             guesses = self._guess(scores)
             guesses[known] = truth
-            coefficients = self._inverse @ guesses
             # What each article would score had it been left out, so that no guess confirms itself.
-            by_others = guesses - coefficients / self._inverse.diagonal()[:, None]
+            by_others = guesses - self._inverse @ guesses / self._inverse.diagonal()[:, None]
             scores = EXAMPLES_SAY * first_scores + (1 - EXAMPLES_SAY) * self._scaled(by_others, guesses)
-        return Linear.combining(self._rows, coefficients * self._balance(guesses), TOPIC_WEIGHT)
-
-    def _balance(self, targets: Floats) -> Floats:
-        return np.ones(targets.shape[1], np.float32) if self._several else balance(targets)
+        # Fitted to the guesses themselves, the model would be surer of these articles than of those to come.
+        by_others[known] = truth
+        if not self._several:
+            by_others *= balance(guesses)
+        return Linear.combining(self._rows, self._inverse @ by_others, TOPIC_WEIGHT)
 
     def _scaled(self, scores: Floats, targets: Floats) -> Floats:
         scores = scores * balance(targets)
