@@ -1,8 +1,10 @@
 """The one function that analyses an article. It needs no database: what the corpus has taught is passed in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from collections.abc import Sequence
+from ingest.labels.classifier import Classifier, Verdict, classify
 from ingest.article.model import Article
 from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.results import Keyphrase, Term
@@ -10,6 +12,9 @@ from ingest.keyphrases.terms import terms
 from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.tally import tally
 from ingest.text.document import Document
+
+MAX_CHARACTERS = 500_000
+"""Of the lead and of the body. Longer ones are stored whole, but analysed only this far, which bounds the memory."""
 
 UNSEGMENTED = "unsupported script: it has no spaces between words"
 NO_CANDIDATES = "no candidates: the text is empty, or the stoplist and the options leave no phrase"
@@ -22,6 +27,7 @@ class Knowledge(NamedTuple):
     stoplist_version: int | None = None
     provisional: bool = True
     """The language has no statistics yet, so the article is to be analysed again once it has."""
+    classifiers: Sequence[Classifier] = ()
 
 
 NO_KNOWLEDGE = Knowledge()
@@ -32,8 +38,15 @@ class Tokenised:
 
     def __init__(self, article: Article) -> None:
         self.article = article
-        self.document = Document(article)
+        self.document = Document(_within_limit(article))
         self.tally = tally(self.document, article)
+
+
+def _within_limit(article: Article) -> Article:
+    if max(len(article.title), len(article.lead), len(article.body)) <= MAX_CHARACTERS:
+        return article
+    title, lead, body = (text[:MAX_CHARACTERS] for text in (article.title, article.lead, article.body))
+    return replace(article, title=title, lead=lead, body=body)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,16 +57,18 @@ class Analysis:
     """The article's share of the corpus counts."""
     note: str = ""
     """Why there are no keyphrases, when there are none."""
+    labels: tuple[Verdict, ...] = ()
 
 
 def analyse(article: Article | Tokenised, extractor: Extractor, knowledge: Knowledge = NO_KNOWLEDGE) -> Analysis:
     tokenised = article if isinstance(article, Tokenised) else Tokenised(article)
     document, corpus = tokenised.document, knowledge.corpus
+    labels = classify(document, knowledge.classifiers)
     if document.unsegmented:
-        return Analysis([], [], tokenised.tally, UNSEGMENTED)
+        return Analysis([], [], tokenised.tally, UNSEGMENTED, labels)
     if not len(document):
-        return Analysis([], [], tokenised.tally, NO_CANDIDATES)
+        return Analysis([], [], tokenised.tally, NO_CANDIDATES, labels)
     marks = extractor.mark(document, corpus)
     keyphrases = extractor.keyphrases(document, corpus, marks)
     note = "" if keyphrases else NO_CANDIDATES
-    return Analysis(keyphrases, terms(document, marks, corpus), tokenised.tally, note)
+    return Analysis(keyphrases, terms(document, marks, corpus), tokenised.tally, note, labels)

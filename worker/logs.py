@@ -39,7 +39,8 @@ def configure(level: str) -> None:
     handler.setFormatter(Logfmt())
     logging.raiseExceptions = False  # A log on a full disk must not stop the work.
     logging.basicConfig(level=logging.ERROR, handlers=[handler], force=True)
-    logging.getLogger("worker").setLevel(level.upper())
+    for package in ("worker", "schema"):
+        logging.getLogger(package).setLevel(level.upper())
     for chatty in ("trafilatura", "htmldate", "sqlalchemy.pool", "rq"):
         logging.getLogger(chatty).disabled = True
         logging.getLogger(chatty).addHandler(logging.NullHandler())

@@ -3,8 +3,11 @@
 import logging
 from dataclasses import replace
 
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine
 
+from collections.abc import Sequence
+from ingest.labels.classifier import Classifier
+from schema.labels import classifiers
 from ingest import stages
 from ingest.analysis import analyse
 from ingest.article import split
@@ -16,10 +19,10 @@ from ingest.web.faults import HostPausedError
 from ingest.web.page import Page
 from ingest.web.urls import clean_url
 from schema.articles import pages
-from schema.articles.store import Result
+from schema.articles.results import Result
 from schema.database import UNAVAILABLE
-from schema.worklist import states
 from schema.worklist.outcomes import MAX_DETAIL, Outcome, Setback
+from schema.worklist.retries import Retries, Verdict, judge
 from worker.corpora import Corpora
 from worker.settings import Settings
 from worker.terminal import printable
@@ -43,9 +46,15 @@ class Pipeline:
     def __init__(self, settings: Settings, extractor: Extractor, engine: Engine) -> None:
         self._extractor = extractor
         self._keeps_pages = bool(settings.keep_html_days)
-        self._retries = states.Retries(settings.max_attempts, settings.retry_seconds)
+        self.retries = Retries(settings.max_attempts, settings.retry_seconds)
         self.corpora = Corpora(engine)
+        self._classifiers: Sequence[Classifier] = ()
         self.version = extractor_version(extractor)
+
+    def refresh(self, db: Connection) -> None:
+        """Take up the stoplist versions and the classifiers that are current now."""
+        self.corpora.refresh(db)
+        self._classifiers = classifiers.current(db)
 
     def outcome(
         self,
@@ -60,7 +69,8 @@ class Pipeline:
         if isinstance(article, Article):
             try:
                 page_url = _address(page.url, url) if page else url
-                return self._result(_with_labels(article, labels), page_url, packed)
+                result = self._result(_with_labels(article, labels), page_url, packed)
+                return replace(result, first_seen=page.first_seen) if page and page.first_seen else result
             except UNAVAILABLE:
                 raise
             except Exception as error:
@@ -69,7 +79,7 @@ class Pipeline:
 
     def _result(self, article: Article, page_url: str, page: pages.Packed | None) -> Result:
         article = replace(article, url=_address(article.url, page_url))
-        knowledge = self.corpora.knowledge(article.language)
+        knowledge = self.corpora.knowledge(article.language)._replace(classifiers=self._classifiers)
         return Result(
             article=article,
             analysis=analyse(article, self._extractor, knowledge),
@@ -81,11 +91,11 @@ class Pipeline:
             page=page,
         )
 
-    def _judge(self, url: str, error: Exception, attempts: int) -> states.Verdict:
+    def _judge(self, url: str, error: Exception, attempts: int) -> Verdict:
         if not isinstance(error, RejectedError | HostPausedError):
             log.error("fault in newsrake", exc_info=error, extra={"url": url})
             error = RejectedError("internal_error", f"{type(error).__name__}: {error}")
-        verdict = states.judge(error, attempts, self._retries)
+        verdict = judge(error, attempts, self.retries)
         return verdict._replace(detail=printable(verdict.detail)[:MAX_DETAIL])
 
 

@@ -74,8 +74,9 @@ def _plausible(address: str, url: str, title: str, section: str) -> bool:
         return bool(_PAGE_NUMBER.fullmatch(own_path[len(path) + 1 :])) and (len(last) >= 3 or echoes_title)
     if path == own_path:
         # The dropped parameters may be all that tells one story from the next.
-        named = len(last) >= 3 and not any(map(_ID_PARAMETER.match, own_query - query))
-        return query > own_query or named or echoes_title or bool(_NUMBER.search(_DATE.sub("", path)))
+        drops_id = any(map(_ID_PARAMETER.match, own_query - query))
+        named = (len(last) >= 3 or echoes_title) and not drops_id
+        return query > own_query or named or bool(_NUMBER.search(_DATE.sub("", path)))
     (folder, _, name), (own_folder, _, own_name) = path.rpartition("/"), own_path.rpartition("/")
     same_number = folder == own_folder and _DATE.sub("", folder)[-1:].isdigit()
     if same_number or (name and name == own_name):

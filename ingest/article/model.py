@@ -1,6 +1,6 @@
 """The article, as it passes between the stages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 
@@ -27,3 +27,13 @@ class Article:
     """The publisher's labels: the page's section and the feed's tags."""
     partial: bool = False
     """Only the start of the story could be had, as behind a paywall."""
+    source: str = ""
+    """The publisher, as the user's file names it. A web address says so itself."""
+    dated_itself: bool = field(default=False, compare=False)
+    """The page's metadata gives a time of publication, as a notice's seldom does."""
+    leans_on_feed: bool = field(default=False, compare=False)
+    """The page alone would have given another title or text."""
+
+    @property
+    def text(self) -> str:
+        return f"{self.lead}\n\n{self.body}"

@@ -31,7 +31,9 @@ SURE_SIZE = 300
 """A story smaller than this is checked against other sources of its text."""
 MIN_CONTENT_SIZE = 200
 MIN_SUMMARY_SIZE = 400
-"""Below these sizes, a feed's content or summary is only a teaser."""
+"""Below these sizes, a feed's content or summary is not worth storing."""
+WHOLE_CONTENT_SIZE = 500
+WHOLE_SUMMARY_SIZE = 1200
 
 # How many times as large as the story another text must be to replace it.
 _FEED_TEXT_RATIO = 1.5
@@ -70,10 +72,12 @@ def split(page: Page, entry: Entry | None = None) -> Article:
     size = size_of(lead) + _size(paragraphs)
     if size < SURE_SIZE and not partial and (fuller := _fuller_text(root, meta, layout, size)):
         paragraphs, size = fuller, _size(fuller)
+    leans_on_feed = entry is not None and headline is None and title == clean_line(entry.title)
     if entry and (partial or size < SURE_SIZE):
         from_feed = _feed_paragraphs(entry)
         if _size(from_feed) > _FEED_TEXT_RATIO * size:
-            paragraphs, partial = from_feed, from_feed[-1].endswith(CUT_MARKS)
+            paragraphs, partial = from_feed, _is_teaser(entry, from_feed)
+            leans_on_feed = True
             if lead_blocks and lead_blocks[0] in kept:
                 lead = ""  # It was the story's own opening, which the feed has too.
     if partial and not lead and not paragraphs:
@@ -98,13 +102,15 @@ def split(page: Page, entry: Entry | None = None) -> Article:
         section=section,
         tags=labels.find_tags(meta),
         categories=labels.tidy([section, *(entry.categories if entry else ())]),
-        partial=partial,
+        partial=partial or page.truncated,
+        dated_itself=meta.declares_article,
+        leans_on_feed=leans_on_feed,
     )
 
 
-def from_entry(entry: Entry) -> Article | None:
-    """The article as its feed carries it, or None if the feed has no more than a teaser."""
-    paragraphs = _feed_paragraphs(entry)
+def from_entry(entry: Entry, is_post: bool = False) -> Article | None:
+    """The article as its feed carries it, or None if that is next to nothing. A post is whole at any length."""
+    paragraphs = _all_feed_paragraphs(entry) if is_post else _feed_paragraphs(entry)
     if not paragraphs:
         return None
     title = clean_line(entry.title)[:MAX_TITLE_CHARS]
@@ -122,7 +128,7 @@ def from_entry(entry: Entry) -> Article | None:
         updated=updated,
         authors=labels.tidy(entry.authors),
         categories=labels.tidy(entry.categories),
-        partial=body.endswith(CUT_MARKS),
+        partial=body.endswith(CUT_MARKS) if is_post else _is_teaser(entry, paragraphs),
     )
 
 
@@ -136,8 +142,18 @@ def _size(paragraphs: list[str]) -> int:
     return sum(map(size_of, paragraphs))
 
 
+def _is_teaser(entry: Entry, paragraphs: list[str]) -> bool:
+    """Only several paragraphs that end properly, and are given as the content or are long, pass for the whole story."""
+    needed = WHOLE_CONTENT_SIZE if entry.content else WHOLE_SUMMARY_SIZE
+    return len(paragraphs) < 2 or _size(paragraphs) < needed or paragraphs[-1].endswith(CUT_MARKS)
+
+
+def _all_feed_paragraphs(entry: Entry) -> list[str]:
+    return _paragraphs_of(entry.content) if entry.content else _lines(entry.summary)
+
+
 def _feed_paragraphs(entry: Entry) -> list[str]:
-    paragraphs = _paragraphs_of(entry.content) if entry.content else _lines(entry.summary)
+    paragraphs = _all_feed_paragraphs(entry)
     needed = MIN_CONTENT_SIZE if entry.content else MIN_SUMMARY_SIZE
     return paragraphs if _size(paragraphs) >= needed else []
 

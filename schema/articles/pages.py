@@ -14,27 +14,30 @@ class Packed(NamedTuple):
     url: str
     content_type: str
     html: bytes
+    truncated: bool
 
 
 def pack(page: Page) -> Packed:
-    return Packed(page.url, page.content_type, page.gzipped or igzip.compress(page.body, 1))
+    return Packed(page.url, page.content_type, page.gzipped or igzip.compress(page.body, 1), page.truncated)
+
+
+def unpack(packed: Packed, requested_url: str) -> Page:
+    redirected_from = requested_url if requested_url != packed.url else ""
+    body = igzip.decompress(packed.html)
+    return Page(body, packed.url, packed.content_type, redirected_from, truncated=packed.truncated)
 
 
 def keep(db: Connection, by_url_id: Mapping[int, Packed]) -> None:
     run_each(
         db,
-        """INSERT INTO pages VALUES (:id, :url, :content_type, :html) ON CONFLICT (url_id) DO UPDATE
-        SET url = excluded.url, content_type = excluded.content_type, html = excluded.html, fetched_at = now()""",
+        """INSERT INTO pages (url_id, url, content_type, html, truncated)
+        VALUES (:id, :url, :content_type, :html, :truncated) ON CONFLICT (url_id) DO UPDATE
+        SET url = excluded.url, content_type = excluded.content_type, html = excluded.html,
+            truncated = excluded.truncated, fetched_at = now()""",
         [{"id": url_id, **page._asdict()} for url_id, page in by_url_id.items()],
     )
 
 
-def load(db: Connection, requested: Mapping[int, str]) -> dict[int, Page]:
-    """Return the kept pages of addresses, which are given by id."""
-    if not requested:
-        return {}
-    kept = rows(db, "SELECT url_id, url, content_type, html FROM pages WHERE url_id = ANY (:ids)", ids=list(requested))
-    return {
-        url_id: Page(igzip.decompress(html), url, content_type, requested[url_id] if requested[url_id] != url else "")
-        for url_id, url, content_type, html in kept
-    }
+def load(db: Connection, url_ids: list[int]) -> dict[int, Packed]:
+    query = "SELECT url_id, url, content_type, html, truncated FROM pages WHERE url_id = ANY (:ids)"
+    return {url_id: Packed(*page) for url_id, *page in rows(db, query, ids=url_ids)} if url_ids else {}

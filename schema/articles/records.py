@@ -8,10 +8,11 @@ import orjson
 from sqlalchemy import Connection, Row, text
 
 from ingest.article.model import Article
+from ingest.web.urls import host_of
 from schema.database import rows
 
-_COLUMNS = """id, url, external_id, language, title, lead, body, authors, section, tags, categories, partial,
-    published_at, updated_at"""
+_COLUMNS = """id, url, external_id, source, language, title, lead, body, authors, section, tags, categories,
+    partial, published_at, updated_at"""
 
 
 def content_of(article: Article) -> dict[str, object]:
@@ -29,7 +30,8 @@ def content_of(article: Article) -> dict[str, object]:
         "published_at": article.published,
         "updated_at": article.updated,
     }
-    digest = blake2b(orjson.dumps(content), digest_size=12).hexdigest()
+    named_source = {"source": article.source} if article.source and not host_of(article.url) else {}
+    digest = blake2b(orjson.dumps(content | named_source), digest_size=12).hexdigest()
     return content | {"digest": digest, "external_id": None if article.id is None else str(article.id)}
 
 
@@ -48,6 +50,7 @@ def _article(row: Row[Any]) -> Article:
         tags=tuple(row.tags),
         categories=tuple(row.categories),
         partial=row.partial,
+        source=row.source or "",
     )
 
 

@@ -4,136 +4,112 @@ Its share of the corpus counts and its change record follow by trigger, in the s
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
-from zlib import crc32
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row
 
-from ingest.analysis import Analysis
-from ingest.article.fingerprint import Fingerprint
+from schema.labels import store as labels
+from schema.worklist.states import Text
 from ingest.article.identity import Identity, Placement, Register
 from ingest.article.model import Article
-from ingest.web.urls import source_of, url_key
-from schema.articles import pages
+from ingest.keyphrases.terms import FEATURES_VERSION
+from ingest.web.urls import source_of
+from schema.articles import pages, placing
 from schema.articles.records import content_of
-from schema.database import as_json, rows, run
-from schema.worklist import arrivals, states, tasks, transitions
+from schema.articles.results import Result
+from schema.database import as_json, run
+from schema.worklist import links, states, tasks, transitions
 from schema.worklist.tasks import Task
+
+ROW_LOCK_WAIT = "3s"
 
 _WRITTEN = """key, url, page_url, url_id, source, language, title, lead, body, authors, section, tags, categories,
     partial, published_at, updated_at, duplicate_of, bands, sketch, digest, tally, note, extractor_version,
-    stoplist_version, provisional"""
+    features_version, stoplist_version, provisional"""
 _REWRITTEN = ", ".join(f"excluded.{column.strip()}" for column in _WRITTEN.split(","))
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
-    article: Article
-    analysis: Analysis
-    fingerprint: Fingerprint | None
-    extractor_version: str
-    stoplist_version: int | None
-    provisional: bool
-    page_url: str
-    page: pages.Packed | None = None
-    page_fault: str = ""
-    """Why the page could not be had, when the text is the feed's."""
+class _Placed(NamedTuple):
+    task: Task
+    result: Result
+    placement: Placement
+    address: Row[Any]
+    """Its row on the work list."""
 
 
-def _claim(task: Task, result: Result) -> Identity:
-    """The text's claim, under a negative id that stands in until the article proves to be new."""
-    article = result.article
-    story = None if task.stage == "keyphrases" else result.fingerprint
-    sketch, bands = (story.sketch, story.bands) if story else (b"", ())
-    url = article.url or result.page_url
-    return Identity(-task.id, url, result.page_url, task.id, article.title, sketch, bands, article.partial)
+class _Write(NamedTuple):
+    result: Result
+    columns: dict[str, object]
+
+
+def begin(db: Connection, results: Sequence[tuple[Task, Result]]) -> None:
+    """Wait for whoever is storing the same addresses or stories; from then on, wait only briefly for any row."""
+    claims = (placing.claim_of(task, result) for task, result in results)
+    locks = placing.lock_numbers(claims, (result.served for _, result in results if result.served))
+    run(
+        db,
+        """SELECT set_config('lock_timeout', :wait, true), set_config('newsrake.revised', ',', true)
+        FROM (SELECT count(pg_advisory_xact_lock(k)) FROM unnest(CAST(:locks AS bigint[])) k) locked""",
+        locks=placing.array_of(locks),
+        wait=ROW_LOCK_WAIT,
+    )
 
 
 def save(db: Connection, results: Sequence[tuple[Task, Result]]) -> None:
-    """Store each result whose lease still holds."""
-    claims = {task.id: _claim(task, result) for task, result in results}
-    known = _lock(db, [task for task, _ in results], list(claims.values()))
-    held = tasks.lock_held(db, [task for task, _ in results])
-    register = Register(_identity(row) for row in known.values())
+    """Store each result whose lease still holds. `begin` comes first."""
+    batch = [task for task, _ in results]
+    claims = [placing.claim_of(task, result) for task, result in results]
+    known = placing.lock_known(db, batch, claims)
+    held = tasks.lock_held(db, batch)
+    register = Register(map(placing.identity_of, known.values()))
     placed = []
-    for task, result in results:
-        if task.id in held and (placement := _place(register, task, claims[task.id], held[task.id].article_id)):
-            placed.append((task, result, placement))
-    if len(results) > 1 and any(placement.orphans or placement.evicted for _, _, placement in placed):
+    for (task, result), claim in zip(results, claims, strict=True):
+        if task.id in held and (placement := _place(register, task, claim, held[task.id])):
+            placed.append(_Placed(task, result, placement, held[task.id]))
+    if len(results) > 1 and any(each.placement.moves_others for each in placed):
         # These rare cases change other articles too, which the rest of the batch must see.
         for one in results:
             save(db, [one])
-        return
-    ids = _allocate(db, [placement.article.id for _, _, placement in placed])
-    writes: dict[int, tuple[Result, dict[str, object]]] = {}
-    for task, result, placement in placed:
+    else:
+        _save_placed(db, placed, known)
+
+
+def _place(register: Register, task: Task, claim: Identity, address: Row[Any]) -> Placement | None:
+    if task.stage == "keyphrases":
+        return register.confirm(address.article_id, task.id)
+    return register.place(claim, address.article_id, reissued=address.reissued and task.stage == "fetch")
+
+
+def _save_placed(db: Connection, placed: list[_Placed], known: dict[int, Row[Any]]) -> None:
+    ids = _allocate(db, [each.placement.article.id for each in placed])
+    writes: dict[int, _Write] = {}
+    revised, steps, ways = [], {}, []
+    for each in placed:
+        task, result, placement, address = each
+        article_id, before = ids[placement.article.id], known.get(placement.article.id)
+        text: Text = "unchanged" if before else "first"
         if placement.write:
-            article = placement.article
-            columns = _columns(result, article, ids) | {"first_seen_at": held[task.id].first_seen_at}
-            if not _unchanged(known.get(article.id), columns):
-                writes[ids[article.id]] = result, columns
-        _move_others(db, placement)
-    _write(db, writes, replaced=[article_id for article_id in writes if article_id in known])
-    pages.keep(db, {task.id: result.page for task, result, placement in placed if result.page and placement.write})
-    steps, arrived = {}, []
-    for task, result, placement in placed:
-        row, article_id = held[task.id], ids[placement.article.id]
-        relabelled = task.lease is not None and row.labels > len(task.labels)
-        steps[task.id] = states.stored(transitions.status_of(row), article_id, result.page_fault, relabelled)
+            columns = _columns(each, before, ids)
+            if before and before.digest != columns["digest"]:
+                text = "revised"
+            if not before or text == "revised" or _is_outdated(before, columns, each):
+                writes[article_id] = _Write(result, columns)
+        is_split_again = task.stage == "parse" and task.lease is not None
+        if text == "revised" and not is_split_again:
+            revised.append(article_id)
+        placing.move_others(db, placement)
+        relabelled = task.lease is not None and address.labels > len(task.labels)
+        arrival = states.Arrival(article_id, text, result.page_fault, result.served, result.second_look, relabelled)
+        steps[task.id] = states.stored(transitions.status_of(address), arrival)
         canonical = placement.article.url if placement.write else result.page_url
-        arrived.append(arrivals.Arrival(task.url, result.page_url, canonical, article_id))
+        if task.stage != "keyphrases":
+            ways.append(links.Way(task.url, result.page_url, canonical, article_id))
+    _note_revised(db, revised)
+    _write(db, writes, replaced=[article_id for article_id in writes if article_id in known])
+    pages.keep(db, {each.task.id: each.result.page for each in placed if each.result.page and each.placement.write})
     transitions.apply(db, steps)
-    arrivals.link_other_addresses(db, arrived)
-
-
-def _move_others(db: Connection, placement: Placement) -> None:
-    if evicted := placement.evicted:
-        move = "UPDATE articles SET url = :url, key = :key WHERE id = :id"
-        run(db, move, url=evicted.url, key=url_key(evicted.url), id=evicted.id)
-    if placement.orphans:
-        run(db, "SELECT release_copies(:id)", id=placement.article.id)
-
-
-def _lock(db: Connection, batch: Sequence[Task], texts: list[Identity]) -> dict[int, Row[Any]]:
-    """Wait for whoever is storing the same addresses or stories, and return the articles that these may be."""
-    keys = {url_key(url) for text in texts for url in {text.url, text.page_url}}
-    bands = {band for text in texts for band in text.bands}
-    locks = sorted(bands | {crc32(key.encode()) for key in keys})
-    run(db, "SELECT count(pg_advisory_xact_lock(k)) FROM unnest(CAST(:locks AS bigint[])) k", locks=_array(locks))
-    found = rows(
-        db,
-        """SELECT id, url, page_url, url_id, title, sketch, bands, partial, duplicate_of, digest, extractor_version,
-            stoplist_version
-        FROM articles WHERE id = ANY (CAST(:ids AS bigint[]) || ARRAY(
-            SELECT id FROM articles WHERE key = ANY (:keys)
-            UNION ALL
-            SELECT a.id FROM unnest(CAST(:bands AS bigint[])) b,
-                LATERAL (SELECT id FROM articles WHERE duplicate_of IS NULL AND bands @> ARRAY[b] LIMIT 20) a))
-        ORDER BY id FOR UPDATE""",
-        ids=_array([task.article_id for task in batch if task.article_id]),
-        keys=list(keys),
-        bands=_array(list(bands)),
-    )
-    return {row.id: row for row in found}
-
-
-def _array(numbers: list[int]) -> str:
-    return "{" + ",".join(map(str, numbers)) + "}"
-
-
-def _identity(row: Row[Any]) -> Identity:
-    bands = tuple(row.bands)
-    return Identity(
-        row.id, row.url, row.page_url, row.url_id, row.title, row.sketch, bands, row.partial, row.duplicate_of
-    )
-
-
-def _place(register: Register, task: Task, text: Identity, leads_to: int | None) -> Placement | None:
-    if task.stage != "keyphrases":
-        return register.place(text, leads_to)
-    known = register.get(leads_to)
-    return Placement(known, write=known.writer == text.writer) if known else None
+    links.link_other_addresses(db, ways)
 
 
 def _allocate(db: Connection, ids: list[int]) -> dict[int, int]:
@@ -144,37 +120,63 @@ def _allocate(db: Connection, ids: list[int]) -> dict[int, int]:
     return {article_id: article_id for article_id in ids} | dict(zip(new, real, strict=True))
 
 
-def _columns(result: Result, article: Identity, ids: dict[int, int]) -> dict[str, object]:
-    return content_of(result.article) | {
+def _columns(placed: _Placed, before: Row[Any] | None, ids: dict[int, int]) -> dict[str, object]:
+    task, result, placement, address = placed
+    article = placement.article
+    content = content_of(result.article)
+    if before and task.stage == "fetch":
+        with_old_times = content_of(_with_times_of(before, result.article, task))
+        content = with_old_times if with_old_times["digest"] == before.digest else content
+    is_next_issue = placement.superseded is not None
+    return content | {
         "id": ids[article.id],
-        "key": url_key(article.url),
+        "key": article.key,
         "url": article.url,
         "page_url": article.page_url,
         "url_id": article.writer,
-        "source": source_of(article.url) or None,
+        "source": source_of(article.url) or result.article.source or None,
+        "first_seen_at": result.first_seen or (address.now if is_next_issue else address.first_seen_at),
         "duplicate_of": article.duplicate_of and ids.get(article.duplicate_of, article.duplicate_of),
         "bands": article.bands,
         "sketch": article.sketch,
         "tally": result.analysis.tally,
         "note": result.analysis.note or None,
         "extractor_version": result.extractor_version,
+        "features_version": FEATURES_VERSION,
         "stoplist_version": result.stoplist_version,
         "provisional": result.provisional,
     }
 
 
-def _unchanged(before: Row[Any] | None, columns: dict[str, object]) -> bool:
-    compared = ("digest", "url", "url_id", "duplicate_of", "extractor_version", "stoplist_version")
-    return before is not None and all(getattr(before, name) == columns[name] for name in compared)
+def _with_times_of(before: Row[Any], article: Article, task: Task) -> Article:
+    """A new update time is no revision by itself, nor is a publication time that only follows the feed's."""
+    following = (article.updated, task.entry.published if task.entry else None)
+    published = before.published_at if article.published in following else article.published
+    return replace(article, published=published, updated=before.updated_at)
 
 
-def _write(db: Connection, writes: dict[int, tuple[Result, dict[str, object]]], replaced: list[int]) -> None:
+def _is_outdated(before: Row[Any], columns: dict[str, object], placed: _Placed) -> bool:
+    """A fetch that only the feed asked for, and that brings nothing new, does not bring a new stoplist either."""
+    compared = ["url", "url_id", "duplicate_of", "extractor_version"]
+    if placed.task.stage != "fetch" or not (placed.address.fresh or placed.address.unchanged):
+        compared.append("stoplist_version")
+    return any(getattr(before, name) != columns[name] for name in compared)
+
+
+def _note_revised(db: Connection, article_ids: list[int]) -> None:
+    """Tell the trigger that records changes which ones are the publishers'."""
+    if article_ids:
+        query = "SELECT set_config('newsrake.revised', current_setting('newsrake.revised') || :ids, true)"
+        run(db, query, ids="".join(f"{article_id}," for article_id in article_ids))
+
+
+def _write(db: Connection, writes: dict[int, _Write], replaced: list[int]) -> None:
     if replaced:
         run(db, "DELETE FROM keyphrases WHERE article_id = ANY (:ids)", ids=replaced)
         run(db, "DELETE FROM article_terms WHERE article_id = ANY (:ids)", ids=replaced)
     if not writes:
         return
-    analyses = [(article_id, result.analysis) for article_id, (result, _) in writes.items()]
+    analyses = [(article_id, write.result.analysis) for article_id, write in writes.items()]
     keyphrases = [
         {"article_id": article_id, "rank": rank, **keyphrase._asdict()}
         for article_id, analysis in analyses
@@ -195,7 +197,9 @@ def _write(db: Connection, writes: dict[int, tuple[Result, dict[str, object]]], 
         INSERT INTO articles AS a (id, first_seen_at, external_id, {_WRITTEN})
         SELECT id, first_seen_at, external_id, {_WRITTEN} FROM json_populate_recordset(NULL::articles, :articles)
         ON CONFLICT (id) DO UPDATE SET ({_WRITTEN}) = ({_REWRITTEN})""",
-        articles=as_json([columns for _, columns in writes.values()]),
+        articles=as_json([write.columns for write in writes.values()]),
         keyphrases=as_json(keyphrases),
         terms=as_json(terms),
     )
+    results = {article_id: write.result for article_id, write in writes.items()}
+    labels.save(db, {article_id: (result.article, result.analysis.labels) for article_id, result in results.items()})

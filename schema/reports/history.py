@@ -18,8 +18,9 @@ def url_id(db: Connection, url: str, writer: bool = False) -> int | None:
     found: int | None = value(
         db,
         """SELECT coalesce(a.url_id, u.id) FROM urls u LEFT JOIN articles a ON a.id = u.article_id AND :writer
-        WHERE u.key = :key""",
+        WHERE u.key IN (:key, :key || '#' || :anchor) ORDER BY u.key DESC LIMIT 1""",
         key=key,
+        anchor=url.partition("#")[2],
         writer=writer,
     )
     return found

@@ -4,15 +4,23 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from ingest.web.manners import Visit, backoff
 from schema.database import rows, run, value
 
 # A turn ends when the host begins to answer. This bounds it, in case the process that has it dies.
 TURN_SECONDS = 5
+SHORT_DELAY = 3.0
+"""With a longer delay, a host's feeds and pages alternate, and an address is leased only when its turn is near."""
+PRECEDENCE_SECONDS = 2.0
+"""So long is a turn kept for whichever of the two did not have the last one."""
+
+_DELAY = "greatest(:delay, h.crawl_delay)"
+_NEXT_TURN = f"""h.next_at + CASE WHEN {_DELAY} > {SHORT_DELAY} AND h.polled = :polling
+    THEN {PRECEDENCE_SECONDS} ELSE 0 END * interval '1s'"""
 
 
 class Wait(NamedTuple):
     pause: float
+    """As the host asked."""
     turn: float
 
 
@@ -20,74 +28,53 @@ def _lose_on_crash(db: Connection) -> None:
     run(db, "SET LOCAL synchronous_commit = off")
 
 
-def take_turn(db: Connection, host: str, delay: float, backs_off: bool) -> Wait | None:
+def take_turn(db: Connection, host: str, delay: float, polling: bool) -> Wait | None:
     """Take the host's next turn, or say how long to wait before asking again."""
     _lose_on_crash(db)
-    pause = "greatest(h.paused_until, CASE WHEN :backs_off THEN h.backoff_until END)"
-    gap = "greatest(:delay, h.crawl_delay)"
     taken = value(
         db,
-        f"""INSERT INTO hosts AS h (host, busy, next_at) VALUES (:host, true, now() + (:delay + :turn) * interval '1s')
-        ON CONFLICT (host) DO UPDATE SET busy = true, next_at = CASE WHEN {gap} = 0 THEN h.next_at
-            ELSE now() + ({gap} + :turn) * interval '1s' END
-        WHERE ({gap} = 0 OR h.next_at <= now()) AND {pause} <= now() RETURNING true""",
+        f"""INSERT INTO hosts AS h (host, busy, polled, next_at)
+        VALUES (:host, true, :polling, now() + (:delay + :turn) * interval '1s')
+        ON CONFLICT (host) DO UPDATE SET busy = true, polled = :polling,
+            next_at = CASE WHEN {_DELAY} = 0 THEN h.next_at ELSE now() + ({_DELAY} + :turn) * interval '1s' END
+        WHERE ({_DELAY} = 0 OR {_NEXT_TURN} <= now()) AND h.paused_until <= now() RETURNING true""",
         host=host,
         delay=delay,
         turn=TURN_SECONDS,
-        backs_off=backs_off,
+        polling=polling,
     )
     if taken:
         return None
     (row,) = rows(
         db,
-        f"""SELECT extract(epoch FROM greatest({pause}, now()) - now())::float,
-            least(extract(epoch FROM greatest(next_at, now()) - now())::float, CASE WHEN busy THEN {gap} END)
+        f"""SELECT extract(epoch FROM greatest(paused_until, now()) - now())::float,
+            least(extract(epoch FROM greatest({_NEXT_TURN}, now()) - now())::float, CASE WHEN busy THEN {_DELAY} END)
         FROM hosts h WHERE host = :host""",
         host=host,
         delay=delay,
-        backs_off=backs_off,
+        polling=polling,
     )
     return Wait(*row)
 
 
-def end_turn(db: Connection, host: str, delay: float, visit: Visit, backs_off: bool) -> None:
-    if not visit.pause:
+def end_turn(db: Connection, host: str, delay: float, pause: float | None) -> None:
+    if not pause:
         _lose_on_crash(db)
-    (row,) = rows(
+    run(
         db,
-        """INSERT INTO hosts AS h (host, next_at, paused_until)
+        f"""INSERT INTO hosts AS h (host, next_at, paused_until)
         VALUES (:host, now() + :delay * interval '1s', now() + :pause * interval '1s')
-        ON CONFLICT (host) DO UPDATE SET busy = false,
-            next_at = now() + greatest(:delay, h.crawl_delay) * interval '1s',
-            paused_until = greatest(h.paused_until, excluded.paused_until)
-        RETURNING failures, backoff_until > now() AS resting""",
+        ON CONFLICT (host) DO UPDATE SET busy = false, next_at = now() + {_DELAY} * interval '1s',
+            paused_until = greatest(h.paused_until, excluded.paused_until)""",
         host=host,
         delay=delay,
-        pause=visit.pause or 0.0,
+        pause=pause or 0.0,
     )
-    # Requests that were under way when the back-off began do not lengthen it.
-    failures = row.failures + (not row.resting) if visit.failed else 0
-    if backs_off and failures != row.failures:
-        run(
-            db,
-            "UPDATE hosts SET failures = :failures, backoff_until = now() + :wait * interval '1s' WHERE host = :host",
-            host=host,
-            failures=failures,
-            wait=backoff(failures),
-        )
-
-
-def forgive(db: Connection, hosts: list[str]) -> None:
-    """End these hosts' back-off, since the operator wants them tried now."""
-    query = """UPDATE hosts SET backoff_until = '-infinity', failures = 0
-        WHERE failures > 0 AND host = ANY (CAST(:hosts AS text[]))"""
-    run(db, query, hosts=hosts)
 
 
 def restricted(db: Connection) -> set[str]:
     """Return the hosts that need turns even when there is no delay by default."""
-    query = "SELECT host FROM hosts WHERE crawl_delay > 0 OR failures > 0 OR paused_until > now()"
-    return set(run(db, query).scalars())
+    return set(run(db, "SELECT host FROM hosts WHERE crawl_delay > 0 OR paused_until > now()").scalars())
 
 
 def robots(db: Connection, origin: str) -> str | None:

@@ -7,13 +7,14 @@ from datetime import datetime
 from sqlalchemy import Connection, Engine
 
 from ingest.stages import Stage, first_changed
-from schema.database import rows, transact
+from schema.database import rows, run, transact, value
 from schema.worklist import states, transitions
+from schema.worklist.backoff import forgive
 from schema.worklist.dispatch import newest_url
-from schema.worklist.hosts import forgive
 from schema.worklist.transitions import STATUS
 
 BATCH = 10_000
+OUTDATED_AT_ONCE = 500
 
 _IS_WRITER = "EXISTS (SELECT FROM articles a WHERE a.id = u.article_id AND a.url_id = u.id)"
 
@@ -37,11 +38,13 @@ class Selection:
             return None
         return first_changed(version, self.stale_for) or "keyphrases"
 
-    def sql(self) -> str:
+    def sql(self, stage: Stage | None) -> str:
         stale = """EXISTS (SELECT FROM articles a LEFT JOIN corpora c USING (language)
             WHERE a.id = u.article_id AND a.url_id = u.id
             AND (a.extractor_version <> :stale_for OR a.stoplist_version IS DISTINCT FROM c.version))"""
         kinds = [sql for wanted, sql in [(self.states, "u.state = ANY (:states)"), (self.stale_for, stale)] if wanted]
+        # An address that only leads to another's article has nothing to redo but its fetch, and only if it was listed.
+        linked = "u.feed_id IS NOT NULL OR u.attempts > 0" if stage == "fetch" else "false"
         conditions = [
             (kinds, f"({' OR '.join(kinds)})"),
             (self.feed_id, ":feed_id = ANY (u.feed_ids)"),
@@ -51,8 +54,7 @@ class Selection:
             (self.host, "u.host IN (:host, 'www.' || :host)"),
             # A removed article comes back only when it is asked for by name.
             (not self.url_ids and self.reason != "removed", "u.reason IS DISTINCT FROM 'removed'"),
-            # An address that only leads to another's article would fetch the same page twice.
-            (not self.url_ids, f"(u.state <> 'stored' OR {_IS_WRITER})"),
+            (not self.url_ids, f"(u.state <> 'stored' OR {_IS_WRITER} OR {linked})"),
         ]
         return " AND ".join(sql for wanted, sql in conditions if wanted)
 
@@ -78,7 +80,7 @@ def _requeue_batch(
             SELECT id, host, {STATUS}, host <> '' AS has_address,
                 article_id IS NULL AND EXISTS (SELECT FROM pages WHERE url_id = u.id) AS has_page,
                 (SELECT extractor_version FROM articles a WHERE a.id = u.article_id AND a.url_id = u.id) AS version
-            FROM urls u WHERE u.id BETWEEN :first AND :last AND {selection.sql()} {"" if dry_run else "FOR UPDATE"}
+            FROM urls u WHERE u.id BETWEEN :first AND :last AND {selection.sql(stage)} {"" if dry_run else "FOR UPDATE"}
         ) selected GROUP BY {STATUS}, has_address, has_page, version""",
         first=first,
         last=first + BATCH - 1,
@@ -98,11 +100,16 @@ def _requeue_batch(
                 hosts.update(group.hosts if start == "fetch" else ())
     if not dry_run:
         transitions.apply(db, steps)
-        forgive(db, list(hosts))
+        forgive(db, hosts)
     return selected, marked
 
 
 def redo_provisional(db: Connection) -> int:
+    """Requeue what is redone without being asked, and return how much."""
+    return _redo_provisional(db) + _redo_outdated(db)
+
+
+def _redo_provisional(db: Connection) -> int:
     """Requeue the articles that were done before their language had statistics, now that it has."""
     locked = rows(
         db,
@@ -113,3 +120,28 @@ def redo_provisional(db: Connection) -> int:
     steps = {row.id: step for row in locked if (step := states.requeued(transitions.status_of(row), "keyphrases"))}
     transitions.apply(db, steps)
     return len(steps)
+
+
+def _redo_outdated(db: Connection) -> int:
+    """Requeue some of the articles of an earlier release, the newest first, when the last lot is nearly done."""
+    waiting = "SELECT count(*) FROM (SELECT FROM urls WHERE state = 'pending' AND stage <> 'fetch' LIMIT :most) redos"
+    if value(db, waiting, most=OUTDATED_AT_ONCE) == OUTDATED_AT_ONCE:
+        return 0
+    found = rows(
+        db,
+        """SELECT o.article_id, u.id FROM outdated o LEFT JOIN LATERAL (
+            SELECT id, state FROM urls WHERE id = (SELECT url_id FROM articles WHERE id = o.article_id)
+        ) u ON true WHERE u.id IS NULL OR u.state NOT IN ('pending', 'working', 'retrying')
+        ORDER BY o.article_id DESC LIMIT :most""",
+        most=OUTDATED_AT_ONCE,
+    )
+    if not found:
+        return 0
+    query = f"SELECT id, article_id, {STATUS} FROM urls WHERE id = ANY (CAST(:ids AS bigint[])) FOR UPDATE SKIP LOCKED"
+    writers = rows(db, query, ids=[row.id for row in found if row.id])
+    steps = {row.id: states.requeued(transitions.status_of(row), "keyphrases") for row in writers if row.article_id}
+    transitions.apply(db, {url_id: step for url_id, step in steps.items() if step})
+    taken = {None, *(row.id for row in writers)}
+    done = [row.article_id for row in found if row.id in taken]
+    run(db, "DELETE FROM outdated WHERE article_id = ANY (CAST(:ids AS bigint[]))", ids=done)
+    return len(done)

@@ -6,17 +6,28 @@ deleted article are skipped, as `removed`.
 
 from typing import Literal, NamedTuple
 
-from ingest.errors import NotArticleError, RejectedError
 from ingest.stages import Stage, comes_before
-from ingest.web.faults import HostPausedError, PassingError, SkippedError
+from schema.worklist.retries import Verdict
 
 State = Literal["pending", "working", "retrying", "stored", "skipped", "failed"]
 UNDER_WAY: tuple[State, ...] = ("pending", "working", "retrying")
 
+Change = Literal["time", "title", "entry"]
+"""What a feed says of a known address: that it was updated, that its title changed, or that it is a new entry."""
+
+Text = Literal["first", "revised", "unchanged"]
+
 NOW = 0.0
-WAIT_GROWTH = 4.0
-LONGEST_WAIT = 6 * 3600.0
 MAX_CRASHES = 3
+COMPANY_WAIT = 3.0
+"""A doubtful page waits this long for what the host's other addresses return."""
+
+# Each fetch in a row that brings nothing new doubles the rest before the feed's word causes another.
+LONGEST_REST = 6 * 3600.0
+LONGEST_REST_AFTER_NEWS = 600.0
+MANY_REVISIONS, REST_AFTER_MANY_REVISIONS = 50, 3600.0
+# A cache may still serve the last issue when the feed announces the next.
+LOOKS_FOR_NEW_ISSUE, NEW_ISSUE_WAIT = 3, 300.0
 
 
 class Status(NamedTuple):
@@ -30,6 +41,14 @@ class Status(NamedTuple):
     attempts: int = 0
     crashes: int = 0
     revisions: int = 0
+    unchanged: int = 0
+    """Fetches in a row that brought nothing new."""
+    owed: bool = False
+    """A further fetch is scheduled, whatever the state."""
+    reissued: bool = False
+    """The feed has listed it as a new entry, so another story there is a new article."""
+    served: str | None = None
+    """The mark of a doubtful text that it last gave."""
 
 
 class Step(NamedTuple):
@@ -37,25 +56,26 @@ class Step(NamedTuple):
 
     status: Status
     wait: float | None = None
-    """Seconds until the next attempt. With None, work that is under way keeps its time, and other work has none."""
+    """Seconds until the next attempt. With None, work that is under way or owed keeps its time."""
     ends_attempt: bool = False
     article_id: int | None = None
     """The article that the address now leads to."""
+    redirect: str | None = None
+    """Where the next attempt goes on from."""
 
 
-class Retries(NamedTuple):
-    max_attempts: int
-    first_wait: float
+class Arrival(NamedTuple):
+    """An article was stored for an address."""
 
-
-class Verdict(NamedTuple):
-    """What an attempt that gave no article means."""
-
-    state: Literal["retrying", "skipped", "failed"]
-    reason: str
-    detail: str = ""
-    wait: float | None = None
-    tried: bool = True
+    article_id: int
+    text: Text = "first"
+    page_fault: Verdict | None = None
+    """Why the text is the feed's."""
+    served: str | None = None
+    second_look: float | None = None
+    """Seconds until a text that is still in doubt is fetched again."""
+    relabelled: bool = False
+    """A feed gave it a further category while it was in hand."""
 
 
 class Kept(NamedTuple):
@@ -78,21 +98,50 @@ def leased(status: Status) -> Step:
 
 
 def released(status: Status) -> Step:
-    """A lease lapsed or was handed back, or a retry fell due. It costs the address nothing."""
+    """A lease lapsed or was handed back. It costs the address nothing."""
     return Step(status._replace(state="pending"))
 
 
-def stored(status: Status, article_id: int, page_fault: str | None = None, relabelled: bool = False) -> Step:
-    """`page_fault` says why the text is the feed's; `relabelled`, that a category came while the page was in hand."""
-    fetched = status.stage == "fetch"
-    done = status._replace(state="stored", crashes=0, attempts=status.attempts + fetched)
-    if page_fault:
-        done = done._replace(reason="feed_text", detail=page_fault)
-    elif fetched or status.reason != "feed_text":
-        done = done._replace(reason=None, detail=None)
-    if relabelled:
+def fell_due(status: Status) -> Step:
+    if status.state == "retrying":
+        return Step(status._replace(state="pending"))
+    return Step(status._replace(state="pending", stage="fetch", fresh=False, owed=False))
+
+
+def stored(status: Status, arrival: Arrival) -> Step:
+    was_fetched = status.stage == "fetch" or status.reason == "unconfirmed"
+    done, wait = _fetched(status, arrival) if was_fetched else (_redone(status), None)
+    if arrival.relabelled:
         done = done._replace(state="pending", stage="keyphrases")
-    return Step(done, ends_attempt=True, article_id=article_id)
+    return Step(done, wait, ends_attempt=True, article_id=arrival.article_id)
+
+
+def _redone(status: Status) -> Status:
+    done = status._replace(state="stored", crashes=0)
+    return done if status.reason == "feed_text" else done._replace(reason=None, detail=None)
+
+
+def _fetched(status: Status, arrival: Arrival) -> tuple[Status, float | None]:
+    unchanged = status.unchanged + 1 if arrival.text == "unchanged" else 0
+    done = Status(
+        state="stored",
+        fresh=status.fresh,
+        attempts=status.attempts + 1,
+        revisions=status.revisions + (arrival.text == "revised"),
+        unchanged=unchanged,
+        reissued=status.reissued and 0 < unchanged < LOOKS_FOR_NEW_ISSUE,
+        served=arrival.served,
+    )
+    waits = [arrival.second_look]
+    if fault := arrival.page_fault:
+        done = done._replace(reason="feed_text", detail=f"{fault.reason}: {fault.detail}")
+        waits.append(fault.wait)
+    if done.reissued:
+        waits.append(NEW_ISSUE_WAIT * unchanged)
+    if status.owed:  # The feed spoke of an update while this fetch was under way.
+        waits.append(_rest(done, "time"))
+    wait = min((wait for wait in waits if wait is not None), default=None)
+    return done._replace(owed=wait is not None), wait
 
 
 def linked(only_named: bool) -> Status:
@@ -100,45 +149,75 @@ def linked(only_named: bool) -> Status:
     return Status("stored", reason="canonical" if only_named else None)
 
 
-def judge(error: RejectedError | HostPausedError, earlier_attempts: int, retries: Retries) -> Verdict:
-    if isinstance(error, HostPausedError):
-        return Verdict("retrying", "host_paused", str(error), error.seconds, tried=False)
-    if isinstance(error, SkippedError | NotArticleError):
-        return Verdict("skipped", error.reason, error.detail)
-    if isinstance(error, PassingError) and earlier_attempts + 1 < retries.max_attempts:
-        wait = retries.first_wait * WAIT_GROWTH**earlier_attempts
-        return Verdict("retrying", error.reason, error.detail, min(wait, max(LONGEST_WAIT, retries.first_wait)))
-    return Verdict("failed", error.reason, error.detail)
-
-
-def set_back(status: Status, verdict: Verdict) -> Step:
-    after = status._replace(
-        state=verdict.state,
-        reason=verdict.reason,
-        detail=verdict.detail or None,
-        attempts=status.attempts + verdict.tried,
-    )
+def set_back(status: Status, verdict: Verdict, served: str | None = None, redirect: str | None = None) -> Step:
+    """The attempt gave no article. Its retries go behind the news."""
+    after = status._replace(state=verdict.state, reason=verdict.reason, detail=verdict.detail or None)
+    if status.reason == "feed_text" and not verdict.tried:
+        after = status._replace(state=verdict.state)  # It must not be forgotten where the stored text is from.
+    if not verdict.tried:
+        return Step(after, verdict.wait, ends_attempt=True, redirect=redirect)
+    after = after._replace(attempts=status.attempts + 1, fresh=False)
+    if status.stage != "fetch" and status.reason != "unconfirmed":
+        return Step(after._replace(state="skipped" if verdict.state == "skipped" else "failed"), ends_attempt=True)
+    owed = verdict.state != "retrying" and verdict.wait is not None
+    after = after._replace(stage="fetch", unchanged=status.unchanged + 1, owed=owed, served=served)
     return Step(after, verdict.wait, ends_attempt=True)
+
+
+def awaits_company(status: Status, why: str, served: str, page_is_kept: bool) -> Step:
+    stage: Stage = "parse" if page_is_kept else "fetch"
+    held = status._replace(state="retrying", stage=stage, reason="unconfirmed", detail=why, served=served)
+    return Step(held, COMPANY_WAIT, ends_attempt=True)
+
+
+def exposed(status: Status, verdict: Verdict) -> Step:
+    """What was stored for the address has turned out to be a stand-in."""
+    again = status._replace(state="retrying", stage="fetch", fresh=False, owed=False)
+    return Step(again._replace(reason=verdict.reason, detail=verdict.detail), verdict.wait, ends_attempt=True)
 
 
 def crashed(status: Status, reason: str, detail: str) -> Step:
     """A worker died while it was reading this page."""
     after = status._replace(reason=reason, detail=detail, attempts=status.attempts + 1, crashes=status.crashes + 1)
     if after.crashes >= MAX_CRASHES:
-        return Step(after._replace(state="failed"), ends_attempt=True)
+        return Step(after._replace(state="failed", owed=False), ends_attempt=True)
     return Step(after._replace(state="pending"), NOW, ends_attempt=True)
 
 
-def listed_again(status: Status, revised: bool, relabelled: bool) -> Step:
-    """A feed lists a known address: perhaps as `revised`, perhaps with a further category."""
+def listed_again(status: Status, change: Change | None, relabelled: bool, since_fetch: float) -> Step:
+    """A feed lists a known address, perhaps as changed, perhaps with a further category."""
     if status.reason == "canonical":
         status = status._replace(reason=None)
-    if revised:
-        again = status._replace(state="pending", stage="fetch", fresh=True, attempts=0, revisions=status.revisions + 1)
-        return Step(again, NOW)
+    wait = None
+    if change:
+        status, wait = _revised(status, change, since_fetch)
     if relabelled and status.state == "stored":
-        return Step(status._replace(state="pending", stage="keyphrases"))
-    return Step(status)
+        status = status._replace(state="pending", stage="keyphrases")
+    return Step(status, wait)
+
+
+def _revised(status: Status, change: Change, since_fetch: float) -> tuple[Status, float | None]:
+    is_news = change != "time" or not status.unchanged
+    status = status._replace(reissued=status.reissued or change == "entry")
+    if is_news or (status.state == "stored" and status.reason is None):
+        status = status._replace(attempts=0)
+    if status.stage == "fetch" and status.state == "pending":
+        return status._replace(fresh=status.fresh or is_news), None
+    if status.stage == "fetch" and status.state == "working":
+        return status._replace(owed=True), None
+    wait = _rest(status, change) - since_fetch
+    if wait <= 0:
+        return status._replace(state="pending", stage="fetch", fresh=is_news, owed=False), NOW
+    return status._replace(owed=status.state != "retrying"), wait
+
+
+def _rest(status: Status, change: Change) -> float:
+    """Return how long after the last fetch the feed's word may cause another."""
+    longest = LONGEST_REST if change == "time" else LONGEST_REST_AFTER_NEWS
+    rest = min(2.0 ** min(status.unchanged, 64) - 1, longest)
+    if status.revisions >= MANY_REVISIONS and change != "entry":
+        return max(rest, REST_AFTER_MANY_REVISIONS)
+    return rest
 
 
 def start_of_redo(status: Status, kept: Kept, asked: Stage | None) -> Stage | None:
@@ -158,12 +237,8 @@ def requeued(status: Status, stage: Stage) -> Step | None:
     hastened = status.state == "retrying" and stage == status.stage
     if status.state in UNDER_WAY and not comes_before(stage, status.stage) and not hastened:
         return None
-    again = status._replace(
-        state="pending",
-        stage=stage,
-        fresh=False,
-        reason=None if status.reason == "removed" else status.reason,
-        attempts=0 if stage == "fetch" else status.attempts,
-        crashes=0,
-    )
-    return Step(again, NOW)
+    reason = None if status.reason == "removed" else status.reason
+    again = status._replace(state="pending", stage=stage, fresh=False, reason=reason, crashes=0)
+    if stage == "fetch":
+        return Step(again._replace(attempts=0, unchanged=0, owed=False), NOW)
+    return Step(again, None if status.owed else NOW)

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from sqlalchemy import Connection, Row
 
+from ingest.web.urls import host_of
 from schema.database import as_json, run
 from schema.worklist.states import Status, Step
 
@@ -44,12 +45,22 @@ def apply(db: Connection, steps: Mapping[int, Step], lease: Lease | None = None)
             lease_until = coalesce(now() + CAST(:seconds AS float) * interval '1s', u.lease_until),
             worker = CASE WHEN (s.status).state = 'working' AND CAST(:lease AS uuid) IS NULL THEN u.worker END,
             next_attempt_at = CASE WHEN s.wait IS NOT NULL THEN now() + s.wait * interval '1s'
-                WHEN (s.status).state IN ('pending', 'working', 'retrying') THEN u.next_attempt_at END,
+                WHEN (s.status).state IN ('pending', 'working', 'retrying') OR (s.status).owed
+                THEN u.next_attempt_at END,
+            redirect = CASE WHEN s.ends_attempt THEN s.redirect ELSE u.redirect END,
+            redirect_host = CASE WHEN s.ends_attempt THEN s.redirect_host ELSE u.redirect_host END,
             finished_at = CASE WHEN s.ends_attempt THEN now() ELSE u.finished_at END
-        FROM json_to_recordset(:steps)
-            AS s (status urls, wait float, ends_attempt bool, article_id bigint, ids bigint[])
+        FROM json_to_recordset(:steps) AS s (
+            status urls, wait float, ends_attempt bool, article_id bigint, redirect text, redirect_host text,
+            ids bigint[]
+        )
         WHERE u.id = ANY (s.ids)""",
-        steps=as_json([step._asdict() | {"status": step.status._asdict(), "ids": ids} for step, ids in groups.items()]),
+        steps=as_json([_fields(step) | {"ids": ids} for step, ids in groups.items()]),
         lease=lease and lease.id,
         seconds=lease and lease.seconds,
     )
+
+
+def _fields(step: Step) -> dict[str, object]:
+    host = step.redirect and host_of(step.redirect)
+    return step._asdict() | {"status": step.status._asdict(), "redirect_host": host}

@@ -14,8 +14,8 @@ STATES = {
     "working": "A worker has it now.",
     "retrying": "It met a passing fault, and will be tried again.",
     "stored": "Its article is stored. `newsrake explain {article_id}` explains the keyphrases.",
-    "skipped": "It gave no article, and is left alone. `newsrake requeue --url` tries it again.",
-    "failed": "It failed for good. `newsrake requeue --url` tries it again.",
+    "skipped": "It gave no article. `newsrake requeue --url` tries it again now.",
+    "failed": "It failed. `newsrake requeue --url` tries it again now.",
 }
 
 
@@ -57,19 +57,22 @@ def _explain_url(settings: Settings, url: str, as_json: bool) -> None:
     else:
         _print_facts(story | {"stage": story["stage"] if story["state"] in {"pending", "working"} else None})
         click.echo("\n" + STATES[story["state"]].format(**story))
+        if story["state"] in {"stored", "skipped", "failed"} and story["next_attempt_at"]:
+            click.echo("Its page will be asked for again by itself, at the next attempt.")
 
 
 def _explain_article(settings: Settings, article_id: int, as_json: bool) -> None:
     from worker.operations.explain import explain_article
 
-    stored, explained, caveat = explain_article(settings, article_id)
+    stored, explained, labels, caveat = explain_article(settings, article_id)
     if caveat:
         remark(f"note: {caveat}")
     if as_json:
-        return print_json({"rank": rank, **row} for rank, row in enumerate(explained, 1))
+        return print_json([*({"rank": rank, **row} for rank, row in enumerate(explained, 1)), *labels])
     _print_facts(stored)
+    _print_labels(labels)
     for rank, row in enumerate(explained, 1):
-        click.echo(f"\n{rank:>3}. {cell(row['phrase'])}  score {row['score']:.3g}, RAKE {row['rake_score']:.4g}")
+        click.echo(f"\n{rank:>3}. {cell(row['tag'])} ({row['kind']})  score {row['score']:.3g}, RAKE {row['rake_score']:.4g}")
         words = (
             f"{cell(w['word'])} {w['score']:.4g} (frequency {w['frequency']:g}, degree {w['degree']:g})"
             for w in row["words"]
@@ -80,3 +83,12 @@ def _explain_article(settings: Settings, article_id: int, as_json: bool) -> None
         for effect in row.get("effects", [])[:EFFECTS_SHOWN]:
             click.echo(f"     {effect['effect']:+.2f} {effect['feature']} ({effect['value']:.3g})")
     return None
+
+
+def _print_labels(labels: list[dict[str, Any]]) -> None:
+    for row in labels:
+        if row["rank"] == 1 or row["chosen"]:
+            verdict = "chosen" if row["chosen"] else "not chosen"
+            click.echo(f"\n{cell(row['classifier'])}: {cell(row['label'])}  score {row['score']:.2f}, {verdict}")
+            terms = (f"{cell(term['term'])} {term['effect']:+.2f}" for term in row["terms"])
+            click.echo(f"     terms: {', '.join(terms)}")

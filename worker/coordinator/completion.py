@@ -16,7 +16,8 @@ from worker.terminal import progress
 class Completion:
     TICK = 0.1
 
-    def __init__(self, began: datetime, polling: bool) -> None:
+    def __init__(self, began: datetime, polling: bool, host_delay: float = 0.0) -> None:
+        self._delay = host_delay
         self._began, self._polling = began, polling
         self._horizon: int | None = None
         self._checked_at = self._counted_at = float("-inf")
@@ -31,13 +32,12 @@ class Completion:
             # What later polls find is not waited for, or a busy service would never be done.
             self._horizon = transact(engine, dispatch.newest_url)
             self._bar = progress("addresses")
-        if transact(engine, dispatch.outstanding, self._horizon, 1):
+        if transact(engine, dispatch.outstanding, self._horizon, 1, self._delay):
             self._show_progress(engine, self._horizon)
             return False
         folding.fold_all(engine, only_first_statistics=True)
-        if not transact(engine, requeue.redo_provisional) and not transact(
-            engine, dispatch.outstanding, self._horizon, 1
-        ):
+        requeued = transact(engine, requeue.redo_provisional)
+        if not requeued and not transact(engine, dispatch.outstanding, self._horizon, 1, self._delay):
             return True
         on_more_work()
         return False
@@ -48,7 +48,7 @@ class Completion:
 
     def _show_progress(self, engine: Engine, horizon: int) -> None:
         if not self._bar.disable and time.monotonic() - self._counted_at >= 1:
-            left = transact(engine, dispatch.outstanding, horizon, 10**9)
+            left = transact(engine, dispatch.outstanding, horizon, 10**9, self._delay)
             self._counted_at = time.monotonic()
             self._bar.total = max(self._bar.total or 0, self._bar.n + left)
             self._bar.update(self._bar.total - left - self._bar.n)

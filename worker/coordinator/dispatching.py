@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Engine
 
 from schema import processes
 from schema.database import transact
-from schema.worklist import dispatch
+from schema.worklist import clock, dispatch
 from schema.worklist.transitions import Lease
 from worker.fetching.queues import BATCH, Queues
 from worker.settings import Settings
@@ -18,6 +18,7 @@ from worker.settings import Settings
 BUSY_TICK, IDLE_TICK = 0.06, 1.0
 COUNT_WORKERS_SECONDS = 2.0
 LEAST_JOBS_QUEUED = 2
+CLOCK_SLACK_SECONDS = 30
 # When hosts or workers are the limit, ask less and less often, and never spend long on asking.
 WAIT_PER_IDLE_SECOND = 0.25
 WAIT_PER_WASTED_SECOND = 5
@@ -29,6 +30,7 @@ class Dispatcher:
         self._last_host = {True: "", False: ""}
         """Where the round of the hosts stands, for fresh work and for the rest."""
         self._swept_at = self._sent_at = self._counted_at = float("-inf")
+        self._clock_offset = float("inf")
         self._pending = False
         self._jobs_wanted = LEAST_JOBS_QUEUED
 
@@ -38,6 +40,7 @@ class Dispatcher:
         fresh_jobs, backlog_jobs = self._queues.lengths()
         if news or now - self._swept_at >= IDLE_TICK:
             self._swept_at = now
+            transact(self._engine, self._watch_clock)
             queues_empty = not fresh_jobs and not backlog_jobs
             self._pending = transact(self._engine, dispatch.sweep, self._settings.lease_seconds, queues_empty)
         if not self._pending:
@@ -51,6 +54,13 @@ class Dispatcher:
         wasted = 0 if sent else time.monotonic() - now
         wait = max(BUSY_TICK, WAIT_PER_IDLE_SECOND * (now - self._sent_at), WAIT_PER_WASTED_SECOND * wasted)
         return min(wait, IDLE_TICK)
+
+    def _watch_clock(self, db: Connection) -> None:
+        """Mend the work list at the start, and whenever the database's clock has been set back."""
+        offset = clock.seconds(db) - time.monotonic()
+        if offset < self._clock_offset - CLOCK_SLACK_SECONDS:
+            clock.mend(db)
+        self._clock_offset = offset
 
     def _fill(self, fresh_jobs: int, backlog_jobs: int) -> int:
         fresh = self._send(self._queues.fresh, fresh_jobs, partial(self._lease_fetches, fresh=True))

@@ -9,20 +9,22 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
 from uuid import UUID
 
 from sqlalchemy import Connection, Engine
 
-from ingest.errors import RejectedError
 from schema import processes
-from schema.database import is_outage
+from schema.articles.results import Result
 from schema.worklist import outcomes, tasks
 from schema.worklist.outcomes import Outcome, Setback
 from schema.worklist.tasks import Task
 from worker.async_database import AsyncDatabase
 from worker.fetching import processing
-from worker.fetching.host_turns import web_client
-from worker.fetching.processing import Material, Read
+from worker.fetching.downloads import Downloaded
+from worker.fetching.host_turns import page_client
+from worker.fetching.processing import Read
 from worker.fetching.queues import BATCH
 from worker.pipeline import Pipeline
 from worker.settings import Settings
@@ -32,6 +34,7 @@ log = logging.getLogger(__name__)
 
 MOST_IN_HAND = 256
 MOST_UNSAVED = 2 * BATCH
+MOST_UNSAVED_BYTES = 24 * 2**20
 MOST_IN_TRANSACTION = BATCH + BATCH // 2
 # Take another job when fewer pages than this are waiting or about to arrive: those asked for in the last moment.
 FEW_PAGES = 32
@@ -40,8 +43,15 @@ ARRIVING_SECONDS = 0.4
 SAVE_WHEN_IDLE_SECONDS = 0.05
 SAVE_WITHIN_SECONDS = 0.5
 SPLIT_IN_A_ROW = 12
+SPLIT_BYTES_IN_A_ROW = 8 * 2**20
 YIELD_EVERY_SECONDS = 0.02
 RENEWALS_A_LEASE = 4
+
+
+class _Download(NamedTuple):
+    task: Task
+    downloaded: Downloaded
+    began: float
 
 
 class WorkerLoop:
@@ -51,11 +61,11 @@ class WorkerLoop:
         self._engine = engine
         self._pipeline = pipeline
         self._record = record
+        self._write = partial(outcomes.save_fetched, retries=pipeline.retries)
         self._db = AsyncDatabase(engine)
         self._in_hand: dict[int, Task] = {}
-        self._downloads: dict[asyncio.Task[None], float] = {}
-        """With the time at which each began."""
-        self._arrived: deque[tuple[Task, Material]] = deque()
+        self._downloads: dict[asyncio.Task[None], _Download] = {}
+        self._arrived: deque[tuple[Task, Downloaded | None]] = deque()
         self._finished: list[tuple[Task, Outcome]] = []
         self._changed = asyncio.Event()
         self._closing = False
@@ -64,8 +74,8 @@ class WorkerLoop:
 
     async def run(self, ready: Callable[[], object]) -> None:
         """Work until closed. An outage of the database ends it, and the supervisor starts a new worker."""
-        self._client = web_client(self._db, self._settings, backs_off=True)
-        await self._db(self._report)
+        self._client = page_client(self._db, self._settings)
+        await self._db(self._report, self._reached())
         async with self._client, asyncio.TaskGroup() as self._group:
             duties = [self._group.create_task(duty()) for duty in (self._process, self._save, self._keep_leases)]
             ready()
@@ -100,25 +110,27 @@ class WorkerLoop:
         self.close()
 
     def _claim(self, db: Connection, lease: UUID, ids: list[int]) -> list[Task]:
-        self._pipeline.corpora.refresh(db)
+        self._pipeline.refresh(db)
         return tasks.claim(db, lease, ids, self._name, self._settings.lease_seconds)
 
     def _start(self, task: Task) -> None:
         self._in_hand[task.id] = task
-        if task.stage == "fetch":
-            download = self._group.create_task(self._download(task))
-            self._downloads[download] = time.monotonic()
-            download.add_done_callback(self._downloads.pop)
+        if task.needs_download:
+            download = _Download(task, Downloaded(task), time.monotonic())
+            running = self._group.create_task(self._download(download))
+            self._downloads[running] = download
+            running.add_done_callback(self._downloads.pop)
         else:
-            self._arrive(task, processing.kept_material(task))
+            self._arrive(task, None)
 
     def _has_room(self) -> bool:
         if self._closing:
             return True
-        if len(self._finished) > MOST_UNSAVED or len(self._in_hand) + BATCH > MOST_IN_HAND:
+        awaiting_turn = sum(download.downloaded.awaits_turn for download in self._downloads.values())
+        if len(self._finished) > MOST_UNSAVED or len(self._in_hand) - awaiting_turn + BATCH > MOST_IN_HAND:
             return False
         lately = time.monotonic() - ARRIVING_SECONDS
-        arriving = sum(began > lately for began in self._downloads.values())
+        arriving = sum(download.began > lately for download in self._downloads.values())
         return len(self._arrived) + arriving < FEW_PAGES
 
     def _is_idle(self) -> bool:
@@ -134,23 +146,17 @@ class WorkerLoop:
                 while not condition():
                     await self._changed.wait()
 
-    def _arrive(self, task: Task, material: Material) -> None:
-        self._arrived.append((task, material))
+    def _arrive(self, task: Task, downloaded: Downloaded | None) -> None:
+        self._arrived.append((task, downloaded))
         self._notify()
 
-    async def _download(self, task: Task) -> None:
-        try:
-            self._arrive(task, await self._client.fetch(task.url))
-        except RejectedError as error:
-            self._arrive(task, error.with_traceback(None))  # Its frames hold the response.
-        except Exception as error:
-            if is_outage(error):
-                raise
-            self._arrive(task, error)
+    async def _download(self, download: _Download) -> None:
+        await download.downloaded.run(self._client)
+        self._arrive(download.task, download.downloaded)
 
     async def _process(self) -> None:
         while True:
-            await self._until(lambda: self._arrived)
+            await self._until(lambda: self._arrived and self._unsaved_bytes() < MOST_UNSAVED_BYTES)
             self._processing = True
             for read in await self._read_some():
                 with self._record.watch(read.task.id, self._settings.parse_seconds):
@@ -161,11 +167,13 @@ class WorkerLoop:
 
     async def _read_some(self) -> list[Read]:
         """Pages are split several in a row, and then analysed, since each stage runs faster with warm CPU caches."""
-        some = []
-        for _ in range(min(len(self._arrived), SPLIT_IN_A_ROW)):
-            task, material = self._arrived.popleft()
+        some: list[Read] = []
+        size = 0
+        while self._arrived and len(some) < SPLIT_IN_A_ROW and size < SPLIT_BYTES_IN_A_ROW:
+            task, downloaded = self._arrived.popleft()
             with self._record.watch(task.id, self._settings.parse_seconds):
-                some.append(processing.read(task, material))
+                some.append(read := processing.read(task, downloaded))
+            size += len(read.page.body) if read.page else 0
             await self._yield_now_and_then()
         return some
 
@@ -179,29 +187,41 @@ class WorkerLoop:
         while True:
             await self._until(lambda: self._finished)
             await asyncio.sleep(SAVE_WHEN_IDLE_SECONDS)
-            await self._until(lambda: len(self._finished) >= BATCH or self._is_idle(), SAVE_WITHIN_SECONDS)
+            await self._until(self._is_time_to_save, SAVE_WITHIN_SECONDS)
             taken = self._finished[:MOST_IN_TRANSACTION]
             current = [(task, outcome) for task, outcome in taken if self._is_current(task)]
-            for task, outcome in await self._db.call(outcomes.commit, self._engine, current, outcomes.save):
+            for task, outcome in await self._db.call(outcomes.commit, self._engine, current, self._write):
                 if self._is_current(task):
                     del self._in_hand[task.id]
                 _log(task, outcome)
             del self._finished[: len(taken)]
             self._notify()
 
+    def _is_time_to_save(self) -> bool:
+        return len(self._finished) >= BATCH or self._is_idle() or self._unsaved_bytes() >= MOST_UNSAVED_BYTES
+
+    def _unsaved_bytes(self) -> int:
+        pages = sum(len(outcome.page.html) for _, outcome in self._finished if outcome.page)
+        return pages + sum(len(outcome.article.body) for _, outcome in self._finished if isinstance(outcome, Result))
+
     def _is_current(self, task: Task) -> bool:
         """An address that was leased anew meanwhile has a newer task."""
         return self._in_hand.get(task.id) is task
 
-    def _report(self, db: Connection) -> None:
+    def _reached(self) -> dict[int, str | None]:
+        """Return each address in hand, with where its redirects have led."""
+        reached = {download.task.id: download.downloaded.reached for download in self._downloads.values()}
+        return {url_id: reached.get(url_id) for url_id in self._in_hand}
+
+    def _report(self, db: Connection, reached: dict[int, str | None]) -> None:
         processes.beat(db, self._name, "worker", self._pipeline.version)
-        if ids := list(self._in_hand):
-            tasks.renew(db, self._name, ids, self._settings.lease_seconds)
+        if reached:
+            tasks.renew(db, self._name, reached, self._settings.lease_seconds)
 
     async def _keep_leases(self) -> None:
         while True:
             await asyncio.sleep(min(processes.BEAT_SECONDS, self._settings.lease_seconds / RENEWALS_A_LEASE))
-            await self._db(self._report)
+            await self._db(self._report, self._reached())
 
 
 def _log(task: Task, outcome: Outcome) -> None:

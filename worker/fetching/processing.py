@@ -1,61 +1,99 @@
-"""What a worker makes of a task, once its page, its stored article or the error of its download is there."""
+"""What a worker makes of a task, once its download is over or its kept page or stored article is at hand."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
+from ingest.article import evidence
+from ingest.article.evidence import Degree, Doubt
 from ingest.article.model import Article
 from ingest.article.split import from_entry, split
 from ingest.errors import RejectedError
+from ingest.web.faults import PassingError
 from ingest.web.page import Page
-from schema.articles.store import Result
+from schema.articles import pages
+from schema.articles.results import Result
 from schema.worklist.outcomes import Outcome, Setback
 from schema.worklist.tasks import Task
+from worker.fetching.downloads import Downloaded
 from worker.pipeline import Pipeline
 
-Material = Page | Article | Exception
+# A text that is stored in doubt is fetched again after 10 and 40 minutes, by default.
+SECOND_LOOKS = 2
+SECOND_LOOK_IN_RETRY_WAITS = 20
 
 
 class Read(NamedTuple):
     task: Task
-    page: Page | None
     article: Article | Exception
+    page: Page | None = None
+    doubt: Doubt | None = None
+    served: str | None = None
+    reached: str | None = None
 
 
-def kept_material(task: Task) -> Material:
-    """Return what a task that needs no download starts from."""
-    return task.page or task.article or RejectedError("nothing_kept", "requeue it from fetch")
-
-
-def read(task: Task, material: Material) -> Read:
-    """Split a page. Whatever goes wrong stands in the article's place, for the pipeline to judge."""
-    if not isinstance(material, Page):
-        return Read(task, None, material)
+def read(task: Task, downloaded: Downloaded | None) -> Read:
+    """Get the task's article. Whatever goes wrong stands in its place, for the pipeline to judge."""
+    page = None
     try:
-        return Read(task, material, split(material, task.entry))
+        if downloaded:
+            page = downloaded.page()
+        elif task.kept_page:
+            page = pages.unpack(task.kept_page, task.url)
+        else:
+            return Read(task, _without_page(task))
+        return _weighed(task, page, split(page, task.entry))
     except Exception as error:
-        return Read(task, material, error)
+        return Read(task, error, page, reached=downloaded.reached if downloaded else None)
+
+
+def _without_page(task: Task) -> Article:
+    is_post = task.stage == "fetch"
+    article = from_entry(task.entry, is_post=True) if is_post and task.entry else task.article
+    if article is None:
+        raise RejectedError("nothing_kept", "requeue it from fetch")
+    return replace(article, url=task.url) if is_post else article
+
+
+def _weighed(task: Task, page: Page, article: Article) -> Read:
+    if task.stage != "fetch" and task.status.reason != "unconfirmed":
+        return Read(task, article, page)
+    own = split(page) if article.leans_on_feed else article
+    replaces_story = not task.status.reissued and task.status.reason != "feed_text"
+    doubt = evidence.doubt_about(own, page, task.entry, task.article if replaces_story else None)
+    if doubt is None:
+        return Read(task, article, page)
+    served = evidence.mark_of(own, page, task.url)
+    if doubt.degree is Degree.CERTAIN:
+        return Read(task, PassingError("stand_in", doubt.why), page, served=served)
+    return Read(task, article, page, doubt, served)
 
 
 def finish(pipeline: Pipeline, read: Read) -> Outcome:
-    task, page, article = read
-    outcome = pipeline.outcome(task.url, article, page, task.labels, task.attempts)
-    if task.page:
+    task = read.task
+    outcome = pipeline.outcome(task.url, read.article, read.page, task.labels, task.status.attempts)
+    if task.kept_page:
         outcome = replace(outcome, page=None)  # It is kept already, and keeps its age.
     if isinstance(outcome, Setback):
-        return _from_feed(pipeline, task, outcome) or outcome
-    return outcome
+        if not task.entry and outcome.verdict.state != "retrying" and not outcome.verdict.may_be_hosts_fault:
+            outcome = replace(outcome, verdict=outcome.verdict._replace(wait=None))  # No feed vouches for it.
+        return _from_feed(pipeline, task, outcome) or replace(outcome, served=read.served, reached=read.reached)
+    if read.doubt is None:
+        return outcome
+    looks_again = read.doubt.degree is Degree.OPEN and task.status.attempts < SECOND_LOOKS
+    wait = SECOND_LOOK_IN_RETRY_WAITS * pipeline.retries.wait_after(task.status.attempts + 1)
+    return replace(outcome, doubt=read.doubt, served=read.served, second_look=wait if looks_again else None)
 
 
 def _from_feed(pipeline: Pipeline, task: Task, setback: Setback) -> Result | None:
-    """Fall back on the feed's own text once the page is given up on, but never over a stored article."""
+    """Fall back on the feed's own text once the usual tries have failed, but never over the text of a page."""
     verdict = setback.verdict
-    if verdict.state == "retrying" or task.article_id or not task.entry:
+    stands_already = task.status.reason == "feed_text"
+    first_resort = not task.article_id and verdict.state != "retrying"
+    if not task.entry or not verdict.tried or not (stands_already or first_resort):
         return None
     try:
-        article = from_entry(task.entry)
-    except RejectedError:
+        article = from_entry(task.entry) or (task.article if stands_already else None)
+    except Exception:  # The page's own fault is the one to record.
         return None
     outcome = article and pipeline.outcome(task.url, replace(article, url=task.url), labels=task.labels)
-    if isinstance(outcome, Result):
-        return replace(outcome, page_fault=f"{verdict.reason}: {verdict.detail}")
-    return None
+    return replace(outcome, page_fault=verdict) if isinstance(outcome, Result) else None

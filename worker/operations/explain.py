@@ -21,6 +21,7 @@ class UnlistedError(NewsrakeError):
 class Explanation(NamedTuple):
     facts: dict[str, Any]
     keyphrases: list[dict[str, Any]]
+    labels: list[dict[str, Any]]
     caveat: str
     """Why the keyphrases may differ from the stored ones."""
 
@@ -34,6 +35,9 @@ def explain_address(settings: Settings, url: str) -> dict[str, Any]:
 
 def explain_article(settings: Settings, article_id: int) -> Explanation:
     from ingest.keyphrases.extractor import Extractor
+    from ingest.analysis import Tokenised
+    from ingest.labels.classifier import explain_labels
+    from schema.labels import classifiers
     from worker.corpora import load_knowledge
 
     with database(settings) as engine, engine.connect() as db:
@@ -41,6 +45,7 @@ def explain_article(settings: Settings, article_id: int) -> Explanation:
             raise NewsrakeError(f"there is no article {article_id}")
         article = records.load(db, [article_id])[article_id]
         knowledge = load_knowledge(db, article.language, facts["stoplist_version"])
+        current = classifiers.current(db)
     extractor = Extractor(settings.keyphrases)
     keyphrases = extractor.explain(article, knowledge.corpus)
     stored_phrases = facts.pop("phrases")
@@ -49,4 +54,4 @@ def explain_article(settings: Settings, article_id: int) -> Explanation:
         caveat = f"this explains {extractor.version}; give the service's keyphrase options to match what is stored"
     elif stored_phrases != [row["phrase"] for row in keyphrases]:
         caveat = "its stoplist version's statistics are no longer kept, so this differs from what is stored"
-    return Explanation(facts, keyphrases, caveat)
+    return Explanation(facts, keyphrases, explain_labels(Tokenised(article).document, current), caveat)

@@ -42,7 +42,7 @@ class Requeued(NamedTuple):
 
 
 def requeue_work(settings: Settings, request: Request, dry_run: bool, advance: Callable[[int], object]) -> Requeued:
-    with database(settings, "service") as engine:
+    with database(settings, "batch") as engine:
         selection = transact(engine, _selection, request, settings)
         selected = marked = 0
         for more_selected, more_marked in requeue(engine, selection, request.stage, dry_run):
@@ -61,13 +61,15 @@ def _selection(db: Connection, request: Request, settings: Settings) -> Selectio
         stale_for=version,
         feed_id=subscriptions.find(db, request.feed) if request.feed else None,
         since=request.since,
-        url_ids=[_url_id(db, url) for url in request.urls],
+        url_ids=[url_id for url in request.urls for url_id in _url_ids(db, url, request.stage)],
         reason=request.reason,
         host=request.host and request.host.lower(),
     )
 
 
-def _url_id(db: Connection, url: str) -> int:
-    if found := history.url_id(db, url, writer=True):
-        return found
-    raise NewsrakeError(f"{url} is not on the work list; `newsrake import` takes a list of addresses")
+def _url_ids(db: Connection, url: str, stage: Stage | None) -> set[int]:
+    """An address that only leads to another's article stands for that one too, and can itself only be fetched."""
+    own, writer = history.url_id(db, url), history.url_id(db, url, writer=True)
+    if own is None or writer is None:
+        raise NewsrakeError(f"{url} is not on the work list; `newsrake import` takes a list of addresses")
+    return {own, writer} if stage in (None, "fetch") else {writer}

@@ -43,11 +43,8 @@ def leased(engine, worker="w", seconds=30, fresh=True, count=100):
 
 
 def fetched(pipeline, task, n, served_at=None, head=""):
-    return task, outcome_of(pipeline, task, Page(page(story(n), head).encode(), served_at or task.url))
-
-
-def outcome_of(pipeline, task, material):
-    return processing.finish(pipeline, processing.read(task, material))
+    served = Page(page(story(n), head).encode(), served_at or task.url)
+    return task, pipeline.outcome(task.url, split(served), served, task.labels)
 
 
 def commit(engine, finished):
@@ -84,7 +81,7 @@ def test_a_category_that_comes_while_the_page_is_in_hand_is_not_lost(engine, pip
     commit(engine, [fetched(pipeline, task, 0)])
     ids = transact(engine, dispatch.lease_redos, Lease(lease := uuid4(), 30), 10)
     (again,) = transact(engine, tasks.claim, lease, ids, "w", 30)
-    commit(engine, [(again, outcome_of(pipeline, again, again.article))])
+    commit(engine, [(again, processing.finish(pipeline, processing.read(again, None)))])
     assert transact(engine, rows, "SELECT categories, state FROM articles, urls") == [(["sport"], "stored")]
 
 

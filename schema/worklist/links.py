@@ -1,30 +1,31 @@
-"""Recording which article an address led to, and by way of which other addresses."""
+"""The other addresses by way of which a listed one led to its article."""
 
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from ingest.web.urls import host_of, url_key
+from ingest.article.identity import story_key
+from ingest.web.urls import host_of
 from schema.database import as_json, run
 from schema.worklist import states
 from schema.worklist.transitions import STATUS
 
 
-class Arrival(NamedTuple):
+class Way(NamedTuple):
     listed_url: str
     page_url: str
     canonical_url: str
     article_id: int
 
 
-def link_other_addresses(db: Connection, arrivals: list[Arrival]) -> None:
+def link_other_addresses(db: Connection, ways: list[Way]) -> None:
     """An address that was only named as canonical is marked so, and is still fetched if a feed lists it."""
     others = {}
-    for arrival in arrivals:
-        for url in (arrival.canonical_url, arrival.page_url):
-            if url != arrival.listed_url:
-                status = states.linked(only_named=url != arrival.page_url)
-                place = {"key": url_key(url), "url": url, "host": host_of(url), "article_id": arrival.article_id}
+    for way in ways:
+        for url in (way.canonical_url, way.page_url):
+            if url != way.listed_url:
+                status = states.linked(only_named=url != way.page_url)
+                place = {"key": story_key(url), "url": url, "host": host_of(url), "article_id": way.article_id}
                 others[url] = place | status._asdict()
     if not others:
         return

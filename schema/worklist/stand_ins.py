@@ -1,0 +1,74 @@
+"""Settling a doubtful page by what the host's other addresses return, and taking back what proves to be no story."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row
+
+from ingest.article.evidence import Company
+from schema.database import rows, run, value
+from schema.worklist import states, transitions
+from schema.worklist.retries import Verdict
+from schema.worklist.transitions import STATUS
+
+MOST_COMPARED = 50
+
+
+def text_of(mark: str) -> str:
+    return mark.partition(":")[0]
+
+
+class Witnesses:
+    """The other addresses that gave the same texts as a batch did. `marks` are the batch's, by address."""
+
+    def __init__(self, db: Connection, marks: Mapping[int, str]) -> None:
+        self._db, self._marks = db, marks
+        self._others: Sequence[Row[Any]] = rows(
+            db,
+            f"""SELECT u.* FROM unnest(CAST(:texts AS text[])) AS text, LATERAL (
+                SELECT id, served, reason, article_id FROM urls
+                WHERE served > text || ':' AND served < text || ';' AND id <> ALL (:ids) LIMIT {MOST_COMPARED}
+            ) u""",
+            texts=sorted(set(map(text_of, marks.values()))),
+            ids=list(marks),
+        )
+
+    def company(self, url_id: int, host: str, batch: Collection[int], condemned: Collection[str]) -> Company:
+        """`condemned` are the texts that the batch itself knows for stand-ins."""
+        own = self._marks[url_id]
+        text = text_of(own)
+        others = [row for row in self._others if text_of(row.served) == text]
+        places = {row.served for row in others} | {mark for mark in self._marks.values() if text_of(mark) == text}
+        known = text in condemned or any(row.reason == "stand_in" and row.served != own for row in others)
+        return Company(len(places) - 1, known, self._are_fetches_under_way(host, batch))
+
+    def _are_fetches_under_way(self, host: str, batch: Collection[int]) -> bool:
+        same_host = "stage = 'fetch' AND coalesce(redirect_host, host) = :host AND id <> ALL (:ids)"
+        query = f"""SELECT EXISTS (SELECT FROM urls WHERE state = 'working' AND {same_host})
+            OR EXISTS (SELECT FROM urls WHERE state = 'pending' AND fresh IN (true, false) AND {same_host})"""
+        return bool(value(self._db, query, host=host, ids=list(batch)))
+
+    def take_back(self, texts: Collection[str], verdict: Verdict) -> None:
+        """Fetch again the other addresses that gave these stand-ins, and delete the articles that are nothing else."""
+        ids = [row.id for row in self._others if row.article_id and text_of(row.served) in texts]
+        if not ids:
+            return
+        locked = rows(
+            self._db,
+            f"""SELECT id, article_id, {STATUS} FROM urls
+            WHERE id = ANY (:ids) AND state = 'stored' AND reason IS NULL ORDER BY id FOR UPDATE""",
+            ids=ids,
+        )
+        transitions.move(self._db, locked, lambda status: states.exposed(status, verdict))
+        # An article that had another text before keeps its id for when that is back.
+        unrevised = [row.id for row in locked if not row.revisions]
+        query = "SELECT a.id FROM urls u JOIN articles a ON a.id = article_id AND url_id = u.id WHERE u.id = ANY (:ids)"
+        if articles := list(run(self._db, query, ids=unrevised).scalars()) if unrevised else []:
+            _delete(self._db, articles)
+
+
+def _delete(db: Connection, article_ids: list[int]) -> None:
+    """The addresses are let go first, or the trigger would mark them as removed by the operator."""
+    run(db, "DELETE FROM urls WHERE article_id = ANY (:ids) AND state = 'stored' AND feed_id IS NULL", ids=article_ids)
+    run(db, "UPDATE urls SET article_id = NULL WHERE article_id = ANY (:ids)", ids=article_ids)
+    run(db, "DELETE FROM articles WHERE id = ANY (:ids)", ids=article_ids)
