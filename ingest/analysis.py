@@ -1,14 +1,14 @@
 """The one function that analyses an article. It needs no database: what the corpus has taught is passed in."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from collections.abc import Sequence
-from ingest.labels.classifier import Classifier, Verdict, classify
 from ingest.article.model import Article
 from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.results import Keyphrase, Term
 from ingest.keyphrases.terms import terms
+from ingest.labels.classifier import Classifier, Verdict, classify
 from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.tally import tally
 from ingest.text.document import Document

@@ -1,13 +1,11 @@
 """From an article, or the error that came in its place, to what is stored. Workers and imports both go through it."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection, Engine
 
-from collections.abc import Sequence
-from ingest.labels.classifier import Classifier
-from schema.labels import classifiers
 from ingest import stages
 from ingest.analysis import analyse
 from ingest.article import split
@@ -15,12 +13,14 @@ from ingest.article.fingerprint import fingerprint
 from ingest.article.model import Article
 from ingest.errors import RejectedError
 from ingest.keyphrases.extractor import Extractor
+from ingest.labels.classifier import Classifier
 from ingest.web.faults import HostPausedError
 from ingest.web.page import Page
 from ingest.web.urls import clean_url
 from schema.articles import pages
 from schema.articles.results import Result
 from schema.database import UNAVAILABLE
+from schema.labels import classifiers
 from schema.worklist.outcomes import MAX_DETAIL, Outcome, Setback
 from schema.worklist.retries import Retries, Verdict, judge
 from worker.corpora import Corpora

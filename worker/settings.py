@@ -34,7 +34,7 @@ class Settings:
         None, kind.url("postgresql", "postgres"), "URL", "An outside PostgreSQL, in place of the embedded one."
     )
     redis_url: str | None = setting(
-        None, kind.url("redis", "rediss", "unix"), "URL", "An outside Redis or Valkey, in place of the embedded one."
+        None, kind.redis_url, "URL", "An outside Redis or Valkey, in place of the embedded one."
     )
     workers: int | None = setting(
         None, kind.whole(0, 256), "N", "Worker processes; by default one for each core, up to 16."

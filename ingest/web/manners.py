@@ -1,24 +1,13 @@
-"""The rules of politeness, and the shared memory of hosts that the client needs in order to keep them."""
+"""The shared memory of hosts that the client needs in order to be polite."""
 
 from dataclasses import dataclass
 from typing import Protocol
-
-FAILURES_BEFORE_BACKOFF = 5
-LONGEST_BACKOFF = 1800.0
-
-
-def backoff(failures: int) -> float:
-    """Return how long to leave a host alone after this many failures in a row."""
-    if failures < FAILURES_BEFORE_BACKOFF:
-        return 0.0
-    return min(2.0 ** min(failures - FAILURES_BEFORE_BACKOFF + 1, 20), LONGEST_BACKOFF)
 
 
 @dataclass(frozen=True, slots=True)
 class Visit:
     """How one request to a host went."""
 
-    failed: bool = False
     pause: float | None = None
 
 

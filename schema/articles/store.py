@@ -9,8 +9,6 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row
 
-from schema.labels import store as labels
-from schema.worklist.states import Text
 from ingest.article.identity import Identity, Placement, Register
 from ingest.article.model import Article
 from ingest.keyphrases.terms import FEATURES_VERSION
@@ -19,7 +17,9 @@ from schema.articles import pages, placing
 from schema.articles.records import content_of
 from schema.articles.results import Result
 from schema.database import as_json, run
+from schema.labels import store as labels
 from schema.worklist import links, states, tasks, transitions
+from schema.worklist.states import Text
 from schema.worklist.tasks import Task
 
 ROW_LOCK_WAIT = "3s"

@@ -72,7 +72,9 @@ def _explain_article(settings: Settings, article_id: int, as_json: bool) -> None
     _print_facts(stored)
     _print_labels(labels)
     for rank, row in enumerate(explained, 1):
-        click.echo(f"\n{rank:>3}. {cell(row['tag'])} ({row['kind']})  score {row['score']:.3g}, RAKE {row['rake_score']:.4g}")
+        click.echo(
+            f"\n{rank:>3}. {cell(row['tag'])} ({row['kind']})  score {row['score']:.3g}, RAKE {row['rake_score']:.4g}"
+        )
         words = (
             f"{cell(w['word'])} {w['score']:.4g} (frequency {w['frequency']:g}, degree {w['degree']:g})"
             for w in row["words"]

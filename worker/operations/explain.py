@@ -34,8 +34,8 @@ def explain_address(settings: Settings, url: str) -> dict[str, Any]:
 
 
 def explain_article(settings: Settings, article_id: int) -> Explanation:
-    from ingest.keyphrases.extractor import Extractor
     from ingest.analysis import Tokenised
+    from ingest.keyphrases.extractor import Extractor
     from ingest.labels.classifier import explain_labels
     from schema.labels import classifiers
     from worker.corpora import load_knowledge

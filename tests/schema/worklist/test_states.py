@@ -6,13 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ingest.errors import NotArticleError
 from ingest.stages import STAGES
-from ingest.web.faults import HostPausedError, LastingError, PassingError, SkippedError
 from schema.worklist import states
-from schema.worklist.states import Kept, Retries, Status
+from schema.worklist.retries import Verdict
+from schema.worklist.states import Arrival, Kept, Status
 
-RETRIES = Retries(max_attempts=7, first_wait=30)
 statuses = st.builds(
     Status,
     state=st.sampled_from(get_args(states.State)),
@@ -24,32 +22,16 @@ statuses = st.builds(
 )
 
 
-def test_a_passing_fault_is_tried_at_growing_intervals_and_then_fails():
-    status, waits = Status(), []
-    while status.state != "failed":
-        step = states.set_back(status, states.judge(PassingError("timeout"), status.attempts, RETRIES))
-        status = step.status
-        waits.append(step.wait)
-    assert waits == [30, 120, 480, 1920, 7680, 21600, None]
-    assert (status.attempts, status.reason) == (7, "timeout")
+def test_a_retry_goes_behind_the_news_and_a_failed_address_comes_back_when_it_is_due():
+    step = states.set_back(Status("working"), Verdict("failed", "http_403", wait=30))
+    assert (step.status.state, step.status.fresh, step.status.owed, step.wait) == ("failed", False, True, 30)
+    assert states.fell_due(step.status).status[:4] == ("pending", "fetch", False, "http_403")
 
 
-@pytest.mark.parametrize(
-    ("error", "state"),
-    [
-        (SkippedError("robots"), "skipped"),
-        (NotArticleError("not_html"), "skipped"),
-        (LastingError("bad_url"), "failed"),
-    ],
-)
-def test_what_would_come_out_the_same_is_not_tried_again(error, state):
-    verdict = states.judge(error, 0, RETRIES)
-    assert (verdict.state, verdict.wait) == (state, None)
-
-
-def test_a_paused_host_costs_no_attempt():
-    step = states.set_back(Status("working", attempts=6), states.judge(HostPausedError("a.example", 90), 6, RETRIES))
-    assert (step.status.state, step.status.attempts, step.wait) == ("retrying", 6, 90)
+def test_waiting_for_a_host_costs_neither_an_attempt_nor_the_place_among_the_news():
+    paused = Verdict("retrying", "host_paused", wait=90, tried=False)
+    step = states.set_back(Status("working"), paused, redirect="https://slow.example/a")
+    assert (step.status.attempts, step.status.fresh, step.redirect) == (0, True, "https://slow.example/a")
 
 
 def test_the_third_crash_fails_the_page():
@@ -60,18 +42,46 @@ def test_the_third_crash_fails_the_page():
     assert seen == ["pending", "pending", "failed"]
 
 
-def test_text_from_the_feed_is_marked_until_a_fetch_replaces_it():
-    from_feed = states.stored(Status("working"), 1, page_fault="gone: HTTP 404").status
-    redone = states.stored(from_feed._replace(state="working", stage="keyphrases"), 1).status
-    fetched = states.stored(redone._replace(state="working", stage="fetch"), 1).status
-    assert [status.reason for status in (from_feed, redone, fetched)] == ["feed_text", "feed_text", None]
+def test_text_from_the_feed_is_marked_and_its_page_is_owed_until_a_fetch_replaces_it():
+    from_feed = states.stored(Status("working"), Arrival(1, page_fault=Verdict("failed", "gone", wait=30))).status
+    redone = states.stored(states.requeued(from_feed, "keyphrases").status, Arrival(1)).status
+    fetched = states.stored(states.fell_due(redone).status, Arrival(1, "revised")).status
+    seen = [(status.reason, status.owed) for status in (from_feed, redone, fetched)]
+    assert seen == [("feed_text", True), ("feed_text", True), (None, False)]
 
 
 def test_a_revision_is_fetched_as_news_but_a_new_category_needs_no_fetch():
     old = Status("stored", fresh=False, attempts=3)
-    assert states.listed_again(old, revised=True, relabelled=True).status == Status(revisions=1)
-    assert states.listed_again(old, revised=False, relabelled=True).status[:2] == ("pending", "keyphrases")
-    assert states.listed_again(old, revised=False, relabelled=False).status == old
+    assert states.listed_again(old, "time", relabelled=True, since_fetch=0).status == Status()
+    assert states.listed_again(old, None, relabelled=True, since_fetch=0).status[:2] == ("pending", "keyphrases")
+    assert states.listed_again(old, None, relabelled=False, since_fetch=0).status == old
+
+
+def fetches_in_a_day(change, text):
+    """The feed speaks of an update at each poll, two minutes apart."""
+    status, fetches = Status("stored"), [0]
+    for now in range(120, 86_400, 120):
+        step = states.listed_again(status, change, relabelled=False, since_fetch=now - fetches[-1])
+        status = step.status
+        if status.state == "pending":
+            status = states.stored(status, Arrival(1, text)).status
+            fetches.append(now)
+        else:
+            assert status.owed
+            assert 0 < step.wait <= states.LONGEST_REST
+    return len(fetches)
+
+
+def test_a_feed_that_cries_wolf_is_heeded_less_and_less_but_always():
+    assert 10 < fetches_in_a_day("time", "unchanged") < 20
+    assert 50 < fetches_in_a_day("time", "revised") < 80
+    assert fetches_in_a_day("title", "unchanged") < 160
+
+
+def test_an_update_that_is_announced_during_the_fetch_is_fetched_after_it():
+    working = states.listed_again(Status("working"), "time", relabelled=False, since_fetch=0).status
+    assert working.state == "working"
+    assert states.stored(working, Arrival(1)).wait == 0
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@ from datetime import UTC, datetime
 import pytest
 
 from ingest.web.faults import pause_asked
-from ingest.web.manners import LONGEST_BACKOFF, backoff
 
 
 @pytest.mark.parametrize(
@@ -22,7 +21,3 @@ from ingest.web.manners import LONGEST_BACKOFF, backoff
 )
 def test_retry_after(status, header, seconds):
     assert pause_asked(status, header, datetime(2026, 7, 14, 9, tzinfo=UTC)) == seconds
-
-
-def test_backoff_begins_after_a_few_failures_and_grows_to_a_cap():
-    assert [backoff(n) for n in (0, 4, 5, 6, 7, 10**6)] == [0, 0, 2, 4, 8, LONGEST_BACKOFF]
