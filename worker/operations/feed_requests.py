@@ -18,7 +18,7 @@ from ingest.web.page import Page
 from ingest.web.urls import with_login_of, without_login
 from worker.async_database import AsyncDatabase
 from worker.coordinator.polling.downloading import download
-from worker.fetching.host_turns import limits_of, web_client
+from worker.fetching.host_turns import feed_client, limits_of
 from worker.settings import Settings
 
 MAX_CANDIDATES = 20
@@ -79,7 +79,7 @@ def find_feeds(engine: Engine, settings: Settings, url: str) -> dict[str, str]:
     """Return the titles, by address, of the feed at an address, or else of the feeds of the site there."""
 
     async def session() -> dict[str, str]:
-        async with web_client(AsyncDatabase(engine), settings, backs_off=False) as client:
+        async with feed_client(AsyncDatabase(engine), settings) as client:
             return await _find_feeds(client, url)
 
     try:

@@ -22,7 +22,7 @@ from worker.coordinator.polling import scheduling
 from worker.coordinator.polling.listing import Lister
 from worker.coordinator.polling.parsers import Parsers, ParsersBusyError
 from worker.coordinator.polling.reading import Poll, Tools
-from worker.fetching.host_turns import web_client
+from worker.fetching.host_turns import feed_client
 from worker.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ class Poller:
     async def run(self) -> None:
         settings, db = self._settings, self._db
         async with (
-            web_client(db, settings, backs_off=False) as client,
+            feed_client(db, settings) as client,
             Parsers(settings.parse_seconds) as parsers,
             asyncio.TaskGroup() as polls,
         ):
