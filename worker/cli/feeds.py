@@ -5,8 +5,8 @@ from typing import BinaryIO
 
 import click
 
-from ingest.errors import NotFeedError, UsageError
-from worker.cli.options import network_flags, settings_from
+from ingest.errors import NotFeedError
+from worker.cli.options import language_code, network_flags, settings_from
 from worker.cli.output import json_option, print_rows, remark
 from worker.operations import feeds
 from worker.servers.connect import database
@@ -39,9 +39,8 @@ def add(urls: tuple[str, ...], category: str, language: str, check: bool, **flag
       newsrake feeds add https://example.com/sport/rss --category sport --language en
     """
     settings, refused = settings_from(flags), False
+    language = language and language_code(language)
     wanted = [feeds.subscription(url if ":" in url else f"https://{url}", "", category, language) for url in urls]
-    if language and not wanted[0].language:
-        raise UsageError(f"--language must be a language code such as en or nb, not {language!r}")
     with database(settings, "batch") as engine:
         for feed in wanted:
             try:
