@@ -71,9 +71,11 @@ def time_queries(reader_url: str) -> dict[str, object]:
         )
         [(url, total)] = ask(f"SELECT url, (SELECT count(*) FROM articles) FROM articles WHERE id = {article}")
         print(f"{total} articles, {count} of them with {key!r}")
-        phrase = f"{key}ed"
+        phrase = f"{key}'s"
         for name, query in (recipes() | LOOK_UPS).items():
-            query = re.sub(r"(?<=id = )1\b|(?<=related\()1", str(article), query.replace("flood barriers", phrase))
+            query = re.sub(
+                r"(?<=id = )1\b|(?<=related\()1", str(article), query.replace("'flood barriers'", f"$${phrase}$$")
+            )
             work = partial(ask, query, {"key": key, "id": article, "url": url})
             assert work() not in ([], [(0,)]), f"{name} found nothing"
             measure(name, work)

@@ -34,19 +34,18 @@ def teasers(db: Connection, ids: list[int]) -> Rows:
     return select(
         db,
         """SELECT id, title, left(lead, 300) AS lead, source, language, dated_at, duplicate_of,
-            ARRAY(SELECT phrase FROM keyphrases WHERE article_id = id AND rank <= 5 ORDER BY rank) AS phrases
+            ARRAY(SELECT tag FROM newsrake.keyphrases WHERE article_id = id AND rank <= 5 ORDER BY rank) AS tags
         FROM unnest(CAST(:ids AS bigint[])) WITH ORDINALITY AS wanted (id, place) JOIN newsrake.articles USING (id)
         ORDER BY place""",
         ids=ids,
     )
 
 
-def headlines(db: Connection, phrases: int) -> Rows:
-    """Return every article's title and best phrases, by language."""
-    query = """SELECT language, title,
-            ARRAY(SELECT phrase FROM keyphrases WHERE article_id = a.id AND rank <= :phrases ORDER BY rank) AS phrases
-        FROM articles a ORDER BY language, published_at DESC"""
-    return select(db, query, phrases=phrases)
+def headlines(db: Connection, top: int) -> Rows:
+    """Return every article's title and best tags with their kinds, by language."""
+    query = """SELECT language, title, keyphrase_tags[1 : :top] AS tags, kinds[1 : :top]
+        FROM newsrake.article_features ORDER BY language, dated_at DESC"""
+    return select(db, query, top=top)
 
 
 def mentions(db: Connection, phrase: str, offset: int, limit: int) -> Mentions:
@@ -73,20 +72,22 @@ def mentions(db: Connection, phrase: str, offset: int, limit: int) -> Mentions:
 
 
 def companions(db: Connection, ids: list[int], but: list[str]) -> Rows:
-    """Return the phrases that several of these articles share."""
-    query = """SELECT min(phrase) AS phrase, count(*) FROM keyphrases
+    """Return the tags that several of these articles share."""
+    query = """SELECT mode() WITHIN GROUP (ORDER BY tag) AS tag, count(*) FROM newsrake.keyphrases
         WHERE article_id = ANY (CAST(:ids AS bigint[])) AND key <> ALL (CAST(:but AS text[]))
         GROUP BY key HAVING count(*) > 1 ORDER BY 2 DESC, min(rank), key LIMIT 12"""
     return select(db, query, ids=ids, but=but)
 
 
 def completions(db: Connection, start: str, but: list[str]) -> Rows:
-    """Return stored phrases whose key starts with the text's, for one who has typed only part of a phrase."""
+    """Return stored tags whose key starts with the text's, for one who has typed only part of a phrase."""
     return select(
         db,
-        """SELECT (SELECT phrase FROM keyphrases WHERE key = found.key LIMIT 1) FROM (
-            SELECT key, count(*)
-            FROM (SELECT DISTINCT stemmed(:start, language) COLLATE "C" AS start FROM corpora) starts, LATERAL (
+        """SELECT (SELECT tag FROM newsrake.keyphrases WHERE key = found.key LIMIT 1) FROM (
+            SELECT key, count(*) FROM (
+                SELECT DISTINCT start COLLATE "C"
+                FROM corpora, unnest(ARRAY[stemmed(:start, language), lower(:start), initcap(:start)]) start
+            ) starts, LATERAL (
                 SELECT key FROM keyphrases WHERE key >= start AND key < start || chr(1114111) ORDER BY key LIMIT 2000
             ) k WHERE key <> ALL (CAST(:but AS text[])) GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 12
         ) found""",
@@ -125,6 +126,10 @@ def keyphrases(db: Connection, article_id: int) -> Rows:
 
 def terms(db: Connection, article_id: int) -> Rows:
     return select(db, "SELECT * FROM newsrake.terms WHERE article_id = :id ORDER BY rank", id=article_id)
+
+
+def labels(db: Connection, article_id: int) -> Rows:
+    return select(db, "SELECT * FROM newsrake.labels WHERE article_id = :id ORDER BY classifier, rank", id=article_id)
 
 
 def related(db: Connection, article_id: int) -> list[int]:

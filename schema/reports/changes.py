@@ -19,7 +19,7 @@ def last_cursor(db: Connection) -> int:
 
 def read(engine: Engine, after: int, follow: bool) -> Iterator[Sequence[RowMapping]]:
     """Yield the changes past a cursor in batches, oldest first. No transaction is open while the caller has one."""
-    query = f"""SELECT cursor, article_id, kind, changed_at, (SELECT url FROM articles WHERE id = article_id)
+    query = f"""SELECT cursor, article_id, kind, changed_at, (SELECT url FROM articles WHERE id = article_id), cause
         FROM changes WHERE cursor > CAST(:after AS bigint) ORDER BY cursor LIMIT {BATCH}"""
     with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as db:
         driver: Any = db.connection.driver_connection

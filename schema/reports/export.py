@@ -1,4 +1,4 @@
-"""Reading whole articles with their keyphrases and terms, from one snapshot of the public views."""
+"""Reading whole articles with their keyphrases, terms and labels, from one snapshot of the public views."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,12 +16,17 @@ Batch = list[dict[str, Any]]
 
 _STORED = """id url source language title lead body published_at first_seen_at categories section tags authors partial
     duplicate_of external_id extractor_version stoplist_version"""
+# These come last, since a program may know a CSV file's columns by their places.
+_FURTHER = ["features_version", "updated_at"]
 _GATHERED = {
     "keyphrases": """(SELECT coalesce(json_agg(k), '[]') FROM (
-        SELECT phrase, key, score, rake_score, section, offsets FROM keyphrases
+        SELECT phrase, key, score, rake_score, section, offsets, tag, kind FROM keyphrases
         WHERE article_id = a.id ORDER BY rank) k)""",
     "terms": """(SELECT coalesce(json_agg(t), '[]') FROM (
         SELECT term, weight FROM terms WHERE article_id = a.id ORDER BY rank) t)""",
+    "labels": """(SELECT coalesce(json_agg(l), '[]') FROM (
+        SELECT classifier, rank, label, score, chosen FROM labels
+        WHERE article_id = a.id ORDER BY classifier, rank) l)""",
 }
 _CONDITIONS = {
     "since": "dated_at >= :since",
@@ -61,10 +66,10 @@ def snapshot(engine: Engine, selection: Selection, with_text: bool = True) -> It
     stored = [name for name in _STORED.split() if with_text or name not in ("lead", "body")]
     given = {name: wanted for name, wanted in asdict(selection).items() if wanted}
     source = f"FROM articles a WHERE {' AND '.join(_CONDITIONS[name] for name in given) or 'true'}"
-    selected = ", ".join([*stored, *(f"{query} AS {name}" for name, query in _GATHERED.items())])
+    selected = ", ".join([*stored, *(f"{query} AS {name}" for name, query in _GATHERED.items()), *_FURTHER])
     with engine.connect().execution_options(isolation_level="REPEATABLE READ") as db:
         count, cursor = value(db, f"SELECT count(*) {source}", **given), last_cursor(db)
         query = text(f"SELECT {selected} {source} ORDER BY id").execution_options(yield_per=BATCH)
         with db.execute(query, given) as result:
             batches = ([dict(row) for row in rows] for rows in result.mappings().partitions(BATCH))
-            yield Snapshot([*stored, *_GATHERED], count, cursor, batches)
+            yield Snapshot([*stored, *_GATHERED, *_FURTHER], count, cursor, batches)

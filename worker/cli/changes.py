@@ -23,6 +23,7 @@ def command(after: int, follow: bool, as_json: bool) -> None:
     """Print each creation, revision and deletion of an article, in the order of their commits.
 
     Keep the last cursor that you have handled, and pass it as --after to go on from there with nothing missed.
+    The cause is `publisher` for news and revisions, `redo` when only newsrake's results changed, else `operator`.
 
     \b
     Example:
@@ -44,5 +45,5 @@ def _print(batch: Batch, as_json: bool) -> None:
         print_json(batch)
         return
     for change in batch:
-        line = "{cursor:>8}  {at}  {kind}  {article_id:>8}  {address}"
+        line = "{cursor:>8}  {at}  {kind}  {article_id:>8}  {cause:9}  {address}"
         click.echo(line.format(**change, at=cell(change["changed_at"]), address=printable(change["url"] or "")))

@@ -24,10 +24,15 @@ def command(**flags: object) -> None:
     with demo(given.cache) as done:
         for article in done.articles:
             title = click.style(article["title"], bold=True)
-            click.echo(f"{title} ({article['language']})\n    {', '.join(article['phrases'])}")
+            tags = map(_with_kind, article["tags"], article["kinds"])
+            click.echo(f"{title} ({article['language']})\n    {', '.join(tags)}")
         click.echo()
         remark(describe(done.summary))
         if flags["listen"]:
             done.show_dashboard(given.listen)
         else:
             remark("Now try your own: newsrake run https://example.com/feed.xml")
+
+
+def _with_kind(tag: str, kind: str) -> str:
+    return tag if kind == "concept" else tag + click.style(f" ({kind})", dim=True)

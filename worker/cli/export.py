@@ -6,6 +6,7 @@ import click
 
 from ingest.errors import UsageError
 from worker.cli.moments import moment_of
+from worker.cli.options import language_code
 from worker.cli.output import remark
 from worker.settings import load
 
@@ -27,7 +28,7 @@ def command(
     no_copies: bool,
     no_text: bool,
 ) -> None:
-    """Write one row an article, with its keyphrases and terms, to a .parquet, .jsonl or .csv FILE.
+    """Write one row an article, with its keyphrases, terms and labels, to a .parquet, .jsonl or .csv FILE.
 
     The rows are from one moment, also while the service runs. If it fails, an earlier FILE stays as it was.
 
@@ -38,7 +39,7 @@ def command(
     from schema.reports.export import Selection
     from worker.files.exporting import export
 
-    codes = [_language(tag) for tag in languages]
+    codes = [language_code(tag) for tag in languages]
     start = None if since is None else moment_of(since)
     end = None if until is None else moment_of(until, "--until")
     if start and end and start >= end:
@@ -46,11 +47,3 @@ def command(
     selection = Selection(start, end, languages=codes, originals=no_copies)
     taken = export(load(), file, selection, feeds, with_text=not no_text)
     remark(f"wrote {taken.count} article{'s' * (taken.count != 1)} to {file}, up to change {taken.cursor}")
-
-
-def _language(tag: str) -> str:
-    from ingest.text.detect import normalise_language
-
-    if code := "und" if tag.lower() == "und" else normalise_language(tag):
-        return code
-    raise UsageError(f"--language must be a code such as en, not {tag!r}")

@@ -18,7 +18,7 @@ from worker.servers.shared import Servers
 from worker.settings import Settings
 from worker.supervision.service import add_feeds, run_once, serve
 
-PHRASES_SHOWN = 6
+TAGS_SHOWN = 6
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,6 @@ def demo(cache: Path | None) -> Iterator[Demo]:
             add_feeds(found, [subscription(url) for url in feeds])
             summary = run_once(settings, found)
             engine = connect(found.database_url, "report")
-            articles = transact(engine, browse.headlines, PHRASES_SHOWN)
+            articles = transact(engine, browse.headlines, TAGS_SHOWN)
             engine.dispose()
             yield Demo(settings, found, summary, [dict(row) for row in articles])

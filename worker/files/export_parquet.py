@@ -18,17 +18,29 @@ _KEYPHRASE = {
     "rake_score": pa.float64(),
     "section": pa.string(),
     "offsets": pa.list_(pa.list_(pa.int32())),
+    "tag": pa.string(),
+    "kind": pa.string(),
+}
+_LABEL = {
+    "classifier": pa.string(),
+    "rank": pa.int32(),
+    "label": pa.string(),
+    "score": pa.float64(),
+    "chosen": pa.bool_(),
 }
 _OTHER_THAN_TEXT = {
     "id": pa.int64(),
     "published_at": _TIME,
     "first_seen_at": _TIME,
+    "updated_at": _TIME,
     "categories": _TEXTS,
     "tags": _TEXTS,
     "authors": _TEXTS,
     "partial": pa.bool_(),
     "duplicate_of": pa.int64(),
     "stoplist_version": pa.int32(),
+    "features_version": pa.int32(),
+    "labels": pa.list_(pa.struct(_LABEL)),
     "keyphrases": pa.list_(pa.struct(_KEYPHRASE)),
     "terms": pa.list_(pa.struct({"term": pa.string(), "weight": pa.float64()})),
 }

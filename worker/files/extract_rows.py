@@ -2,6 +2,7 @@
 
 from ingest.analysis import Analysis
 from ingest.article.model import Article
+from ingest.keyphrases.terms import FEATURES_VERSION
 
 
 def row_of(article: Article, analysis: Analysis, skipped: str | None = None) -> dict[str, object]:
@@ -21,6 +22,7 @@ def row_of(article: Article, analysis: Analysis, skipped: str | None = None) -> 
         "partial": article.partial,
         "keyphrases": [keyphrase._asdict() for keyphrase in analysis.keyphrases],
         "terms": [{"term": term, "weight": weight} for term, weight in analysis.terms],
+        "features_version": FEATURES_VERSION,
         "skipped": skipped,
         "note": analysis.note or None,
     }

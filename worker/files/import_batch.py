@@ -82,7 +82,7 @@ class BatchImporter:
 
     def _store_texts(self, texts: dict[Imported, _Text]) -> list[Fate]:
         settled = transact(self._engine, importing.settled, texts)
-        transact(self._engine, self._pipeline.corpora.refresh)
+        transact(self._engine, self._pipeline.refresh)
         finished = []
         for imported, text in texts.items():
             if imported.url not in settled:
@@ -92,7 +92,7 @@ class BatchImporter:
         return [_fate(texts[imported].place, outcome) for imported, outcome in written]
 
     def redo(self, article_ids: list[int]) -> list[Fate]:
-        transact(self._engine, self._pipeline.corpora.refresh)
+        transact(self._engine, self._pipeline.refresh)
         tasks = transact(self._engine, importing.redo_tasks, article_ids)
         finished = [(task, self._pipeline.outcome(task.url, task.article)) for task in tasks if task.article]
         outcomes.commit(self._engine, finished, outcomes.save)

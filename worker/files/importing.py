@@ -45,8 +45,8 @@ def _store(
     settings: Settings, database_url: str, records: Iterable[Record], report: Callable[[Fate], object]
 ) -> Counter[str]:
     # The importer's engine is first used in the pool's processes, so each has connections of its own.
-    importer = BatchImporter(settings, connect(database_url), prepare(settings))
-    engine = connect(database_url)
+    importer = BatchImporter(settings, connect(database_url, "batch"), prepare(settings))
+    engine = connect(database_url, "batch")
     processes = max(1, worker_count(settings))
     totals = Counter[str]()
     for number, fates in enumerate(_in_batches(importer.store, records, processes, lambda record: record.place), 1):

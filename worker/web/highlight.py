@@ -1,9 +1,11 @@
 """Finding an article's keyphrases in its text."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
+from ingest.keyphrases.tags import keys_of
 from ingest.text.language import language
 
 Keyphrases = Sequence[Mapping[Any, Any]]
@@ -32,18 +34,25 @@ def pieces(text: str, section: str, code: str, keyphrases: Keyphrases) -> list[P
 
 
 def _occurrences(text: str, code: str, keyphrases: Keyphrases) -> Iterator[tuple[int, int, int]]:
+    """Stems find the runs of words that may be a keyphrase, and keys tell whether they are."""
     known = language(code)
-    words = list(known.pattern.finditer(text))
-    folded = [known.fold(word[0]) for word in words]
-    stems = list(map(known.stem, folded))
-    starting: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)
+
+    def stems_of(words: Iterable[str]) -> list[str]:
+        return [known.stem(known.fold(word)) for word in words]
+
+    starting: dict[str, list[tuple[list[str], Mapping[Any, Any]]]] = defaultdict(list)
     for keyphrase in keyphrases:
-        key = keyphrase["key"].split(" ")
-        starting[key[0]].append((keyphrase["rank"], key))
-    for forms in (stems, folded):  # Keys made with --no-stem are of the second kind.
-        for at, form in enumerate(forms):
-            for rank, key in starting.get(form, ()):
-                end = at + len(key)
-                gaps = (text[words[n - 1].end() : words[n].start()] for n in range(at + 1, end))
-                if forms[at:end] == key and not any(gap.strip(" \u00a0") for gap in gaps):
-                    yield rank, words[at].start(), words[end - 1].end()
+        for form in {keyphrase["phrase"], keyphrase["tag"]}:
+            if wanted := stems_of(word[0] for word in known.pattern.finditer(form)):
+                starting[wanted[0]].append((wanted, keyphrase))
+    words = list(known.pattern.finditer(text))
+    stems = stems_of(word[0] for word in words)
+    for at, stem in enumerate(stems):
+        for wanted, keyphrase in starting.get(stem, ()):
+            if stems[at : at + len(wanted)] == wanted:
+                run = words[at : at + len(wanted)]
+                start, end = run[0].start(), run[-1].end()
+                is_unbroken = not any(text[one.end() : other.start()].strip(" \u00a0") for one, other in pairwise(run))
+                is_as_stored = text[start:end] in (keyphrase["phrase"], keyphrase["tag"])
+                if is_as_stored or (is_unbroken and keyphrase["key"] in keys_of(text[start:end], code)):
+                    yield keyphrase["rank"], start, end

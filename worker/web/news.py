@@ -10,6 +10,7 @@ from worker.web.highlight import pieces
 from worker.web.rendering import Paging, choice_of, page, text_of
 
 PERIODS = {"day": timedelta(days=1), "week": timedelta(days=7)}
+TERMS_SHOWN = 20
 
 
 def rising(db: Connection, request: web.Request) -> web.Response:
@@ -48,6 +49,8 @@ def article(db: Connection, request: web.Request) -> web.Response:
         article=stored,
         text={name: pieces(stored[name], name, stored["language"], keyphrases) for name in ("title", "lead", "body")},
         keyphrases=keyphrases,
+        labels=browse.labels(db, article_id),
         terms=browse.terms(db, article_id),
+        terms_shown=TERMS_SHOWN,
         related=browse.teasers(db, browse.related(db, article_id)),
     )

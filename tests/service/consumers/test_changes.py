@@ -21,9 +21,10 @@ def test_each_kind_in_order_and_from_a_cursor(newsrake, db):
     changes = newsrake.json("changes")
     expected = [(first, "created"), (second, "created"), (second, "updated"), (first, "deleted")]
     assert [(change["article_id"], change["kind"]) for change in changes] == expected
+    assert [change["cause"] for change in changes] == ["publisher", "publisher", "operator", "operator"]
     assert newsrake.json("changes", "--after", changes[1]["cursor"]) == changes[2:]
     plain = newsrake("changes").stdout
-    assert len(plain.splitlines()) == 4 and "\x1b" not in plain
+    assert len(plain.splitlines()) == 4 and "\x1b" not in plain and plain.count("operator") == 2
     beyond = newsrake("changes", "--after", 99)
     assert beyond.stdout == "" and "another database" in beyond.stderr
 

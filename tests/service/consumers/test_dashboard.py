@@ -15,7 +15,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from ingest.errors import NewsrakeError
 from tests.conftest import administer
 from tests.harness import eventually
-from tests.stock import insert, store
+from tests.stock import insert, label, store
 from worker.web.highlight import pieces
 from worker.web.probes import MAX_LABELS, labelled
 from worker.web.server import bind
@@ -44,6 +44,7 @@ def awkward(db):
     """Markup and passwords wherever a publisher or a user can put them. Returns the pages that show them."""
     texts = dict.fromkeys(["title", "lead", "source"], MARKUP) | {"categories": [MARKUP], "authors": [MARKUP]}
     ids = [store(db, "flood barrier", MARKUP, url=url, **texts) for url in ("javascript:alert(1)", SECRET)]
+    label(db, ids[0], MARKUP, MARKUP)
     db.execute("SET search_path = newsrake_data")
     db.execute(
         "INSERT INTO feeds (url, added_as, host, title, failures, last_error) VALUES (%s, '', '', %s, 1, %s)",
@@ -124,10 +125,29 @@ def test_a_taken_port():
         bind(*taken.getsockname())
 
 
+def test_an_article_shows_tags_kinds_and_labels(dashboard, db):
+    label(db, store(db, "sea walls", "Mara Quill"), "topic", "coast", "sport")
+    page = lxml.html.fromstring(get(dashboard, "/articles/1").text)
+    assert [cell.text_content().strip() for cell in page.xpath("//*[@class='keyphrases']//td[2]")] == [
+        "sea wall",
+        "Mara Quill name",
+    ]
+    assert [cell.text_content() for cell in page.xpath("//*[@class='labels']//td[1]")] == ["coast chosen", "sport"]
+
+
+def keyphrase(rank, tag):
+    return {"rank": rank, "key": tag, "tag": tag, "phrase": tag, "section": "title"}
+
+
+def test_highlighting_follows_the_subject_and_not_the_stem():
+    cut = pieces("Hospitals praise the hospitality of a hospital.", "body", "en", [keyphrase(1, "hospital")])
+    assert [piece.text for piece in cut if piece.rank] == ["Hospitals", "hospital"]
+
+
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(["Sea", "walls", "wall", " ", " ", ". ", "\n\n", "😀"])).map("".join))
 def test_highlighting_keeps_the_text(text):
-    keyphrases = [{"rank": n, "key": key, "section": "title"} for n, key in enumerate(["sea wall", "wall"], 1)]
+    keyphrases = [keyphrase(1, "sea wall"), keyphrase(2, "wall")]
     cut = pieces(text, "body", "en", keyphrases)
     assert "".join(piece.text for piece in cut) == text
     assert all(re.fullmatch("(Sea +)?walls?", piece.text) for piece in cut if piece.rank)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from ingest.errors import NewsrakeError
 from schema.database import connect
 from schema.reports.export import BATCH, Selection, snapshot
-from tests.stock import store
+from tests.stock import label, store
 from worker.files.export_formats import csv_cell, replacing
 
 
@@ -22,12 +22,15 @@ def exported(newsrake, *options):
 def test_the_three_formats_hold_the_same(newsrake, db):
     parquet = pytest.importorskip("pyarrow.parquet")
     store(db, "Flood barriers", "blåbær", title='=1+1, "quoted"', lead="Two\nlines", categories=["=local"])
+    label(db, 1, "topic", "coast")
     store(db, published_at=None, stoplist_version=None)
     first, second = rows = exported(newsrake)
     scores = {"score": 1, "rake_score": 4, "section": "body", "offsets": [[0, 14]]}
+    scores |= {"tag": "flood barrier", "kind": "concept"}
+    assert first["labels"] == [{"classifier": "topic", "rank": 1, "label": "coast", "score": 0.5, "chosen": True}]
     assert first["keyphrases"][0] == {"phrase": "Flood barriers", "key": "flood barrier", **scores}
     assert first["terms"][0] == {"term": "flood barrier", "weight": 1}
-    assert (first["extractor_version"], first["stoplist_version"]) == ("test-1", 3)
+    assert (first["extractor_version"], first["stoplist_version"], first["features_version"]) == ("test-1", 3, 2)
     assert (second["keyphrases"], second["terms"], second["published_at"]) == ([], [], None)
 
     assert "up to change 2" in newsrake("export", "out.PARQUET").stderr
@@ -44,7 +47,7 @@ def test_the_three_formats_hold_the_same(newsrake, db):
         "Two\nlines",
         first["published_at"],
     )
-    assert all(json.loads(row[name]) == first[name] for name in ("keyphrases", "terms", "categories"))
+    assert all(json.loads(row[name]) == first[name] for name in ("keyphrases", "terms", "labels", "categories"))
 
 
 def test_filters(newsrake, db):

@@ -24,6 +24,27 @@ INFLECTIONS = [
     ("ru", "выборы", "выборов"),
     ("pl", "wybory", "Wybory"),
 ]
+# Only a word bank joins these.
+IRREGULAR = [
+    ("nb", "bok", "bøkene"),
+    ("nb", "kunstteater", "kunstteatret"),
+    ("nb", "grønt skifte", "grønne skiftet"),
+    ("nb", "Høyre", "HØYRES"),
+    ("da", "hotel", "hotellerne"),
+    ("de", "erneuerbare Energie", "erneuerbaren Energien"),
+    ("nl", "spoorbaan", "spoorbanen"),
+    ("es", "inundación", "inundaciones"),
+    ("it", "parco", "parchi"),
+    ("pt", "eleição", "eleições"),
+]
+APART = [
+    ("en", "hospital", "hospitality"),
+    ("en", "market", "marketing"),
+    ("en", "Federer", "Federated"),
+    ("en", "universe", "university"),
+    ("nb", "Ikea", "Ike"),
+    ("de", "Zeit", "Zeitung"),
+]
 
 
 def ask(db, query, *parameters):
@@ -38,16 +59,32 @@ def mentions(db, *arguments):
     )
 
 
-def test_a_phrase_is_found_in_an_inflection_that_was_never_stored(db):
-    ids = [store(db, stored, language=language) for language, stored, _ in INFLECTIONS]
-    found = {asked: (mentions(db, asked), mentions(db, asked, language)) for language, _, asked in INFLECTIONS}
-    assert found == {asked: ([n], [n]) for n, (_, _, asked) in zip(ids, INFLECTIONS, strict=True)}
+@pytest.mark.parametrize(("redone", "cases"), [(True, INFLECTIONS + IRREGULAR), (False, INFLECTIONS)])
+def test_a_phrase_is_found_in_an_inflection_that_was_never_stored(db, redone, cases):
+    ids = [store(db, stored, language=language, redone=redone) for language, stored, _ in cases]
+    found = {asked: (mentions(db, asked), mentions(db, asked, language)) for language, _, asked in cases}
+    assert found == {asked: ([n], [n]) for n, (_, _, asked) in zip(ids, cases, strict=True)}
 
 
-def test_other_words_and_other_languages_stems_are_not_found(db):
+def test_subjects_that_share_a_stem_stay_apart_whether_or_not_both_are_stored(db):
+    for language, *pair in APART:
+        for stored, asked in (pair, reversed(pair)):
+            with db.transaction(force_rollback=True):
+                store(db, stored, language=language)
+                assert mentions(db, asked) == [], asked
+    game, player = store(db, "spill", language="nb"), store(db, "spilleren", language="nb")
+    assert (mentions(db, "spillet"), mentions(db, "Spiller")) == ([game], [player])
+
+
+def test_a_phrase_is_found_on_both_sides_of_a_redo(db):
+    ids = [store(db, "storm surges", redone=False), store(db, "storm surge")]
+    assert mentions(db, "storm surge") == mentions(db, "Storm surges") == ids
+
+
+def test_other_words_and_other_languages_endings_are_not_found(db):
     store(db, "plan", "flood", "flood barrier repairs", "car")
-    french = store(db, "plan", language="fr")
-    assert mentions(db, "planes") == [french]
+    spanish = store(db, "plan", language="es")
+    assert mentions(db, "planes") == [spanish]
     for phrase in ["flood barrier", "carpet", "", " ", "%", "'", "\\", "flood " * 500, None]:
         assert mentions(db, phrase) == []
 
@@ -60,7 +97,7 @@ def test_rising_sets_a_phrase_against_its_own_past_and_counts_copies_once(db):
         store(db, "town council", "storm surges")
         store(db, "wire story", "storm surge", duplicate_of=first)
         store(db, "next year", days_ago=-30)
-    assert ask(db, "SELECT key, stories, expected, score FROM rising()") == [("storm surg", 3, 0, 3)]
+    assert ask(db, "SELECT * FROM rising()") == [("storm surges", "storm surge", 3, 0, 3, "storm surge", "concept")]
     assert ask(db, "SELECT * FROM rising(language => 'nb')") == []
     assert ask(db, "SELECT key FROM rising('5 days', until => now() - interval '6.5 days')") == [("town council",)]
 
@@ -72,6 +109,7 @@ def test_related_prefers_rare_phrases_and_leaves_out_copies(db):
     distant = [store(db, "town council") for _ in range(3)]
     store(db, "cup final")
     for article in (first, copy):
+        assert ask(db, "SELECT tags, kinds FROM related(%s, 1)", article) == [(["storm surge"], ["concept"])]
         found = ask(db, "SELECT article_id, shared FROM related(%s)", article)
         assert found == [(close, ["storm surge"]), *((n, ["town council"]) for n in reversed(distant))]
 

@@ -42,7 +42,8 @@ def test_a_page_and_its_row_read_back(tmp_path):
     assert row["url"] == "https://example.com/en/flood-barrier-approved.html"
     assert (row["authors"], row["categories"], row["skipped"]) == (["Imogen Thackray"], ["Politics"], None)
     assert "flood barrier" in [keyphrase["phrase"].lower() for keyphrase in row["keyphrases"][:5]]
-    assert len(row["terms"]) == 20
+    assert 20 < len(row["terms"]) <= 100 and row["features_version"] == 2
+    assert ("flood barrier", "concept") in [(keyphrase["tag"], keyphrase["kind"]) for keyphrase in row["keyphrases"]]
     assert extract("-", stdin=json.dumps(row).encode()) == (0, [row], "")
 
 
