@@ -155,7 +155,7 @@ def _cause(error: BaseException) -> BaseException | None:
     return error.orig if isinstance(error, DBAPIError) else error
 
 
-def explain_error(error: Exception) -> str:
+def explain_error(error: BaseException) -> str:
     """Return the server's or the driver's own words, without the statement."""
     cause = _cause(error)
     if isinstance(cause, psycopg.Error) and cause.diag.message_primary:

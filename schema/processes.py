@@ -1,11 +1,35 @@
-"""Which processes are alive, and which one has the singleton duties."""
+"""Which processes are alive, and the pace that they keep."""
+
+from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from schema.database import LEADER_LOCK, LOCKS, run, value
+from schema.database import run, value
 
 BEAT_SECONDS = 5
-ALIVE = "seen_at > now() - interval '30 seconds'"
+# However short the leases are, a busy machine can keep a process quiet for this long.
+LEAST_SILENCE = 5.0
+
+_SILENCE = f"(SELECT greatest(coalesce((timing ->> 'lease_seconds')::float, 30), {LEAST_SILENCE}) FROM installation)"
+# A time in the future was written while the clock was ahead.
+ALIVE = f"abs(extract(epoch FROM now() - seen_at)) < {_SILENCE}"
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The settings that say how soon things ought to happen."""
+
+    lease_seconds: float
+    poll_min_seconds: float
+    poll_max_seconds: float
+    download_seconds: float
+    parse_seconds: float
+    host_delay: float
+
+    @property
+    def silence(self) -> float:
+        """The seconds after which a process that gives no sign of life is taken for lost."""
+        return max(self.lease_seconds, LEAST_SILENCE)
 
 
 def beat(db: Connection, name: str, role: str, extractor_version: str | None = None, fault: str | None = None) -> None:
@@ -33,14 +57,6 @@ def running_extractor_version(db: Connection) -> str | None:
         db, f"SELECT extractor_version FROM processes WHERE role = 'worker' AND {ALIVE} ORDER BY seen_at DESC LIMIT 1"
     )
     return version
-
-
-def try_to_lead(db: Connection) -> bool:
-    """Take the leader's lock, which is held for as long as this connection lives."""
-    leads = bool(value(db, "SELECT pg_try_advisory_lock(:locks, :lock)", locks=LOCKS, lock=LEADER_LOCK))
-    if leads:
-        run(db, "DELETE FROM processes WHERE role = 'leader'")
-    return leads
 
 
 def installation(db: Connection) -> str:

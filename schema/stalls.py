@@ -23,6 +23,12 @@ Driver = psycopg.Connection[Any]
 CHECK_SECONDS = 8.0
 STRIKES = 3
 
+# The server is at work on the session's statement, or has lately begun or ended one.
+_AT_WORK = """SELECT FROM pg_stat_activity WHERE pid = %s
+    AND (wait_event_type IS DISTINCT FROM 'Client' OR coalesce(state_change > now() - %s * interval '1s', true))"""
+_END_SESSION = """SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE pid = %s AND usename = session_user AND application_name = current_setting('application_name')"""
+
 
 @dataclass
 class _Watched:
@@ -67,22 +73,32 @@ class StallWatch:
 
     def _check(self, connection: Driver, state: _Watched) -> None:
         waiting = connection.info.transaction_status == TransactionStatus.ACTIVE
-        suspect = waiting and state.was_waiting and not self._is_served(state.backend)
+        suspect = waiting and state.was_waiting and not self._ask(_AT_WORK, [state.backend, CHECK_SECONDS])
         state.was_waiting, state.strikes = waiting, state.strikes + 1 if suspect else 0
         if state.strikes >= STRIKES:
             log.warning("a connection to PostgreSQL has stalled; cutting it")
-            with suppress(OSError, psycopg.Error), socket.socket(fileno=os.dup(connection.fileno())) as wire:
-                wire.shutdown(socket.SHUT_RDWR)
+            _cut(connection)
+            self._ask(_END_SESSION, [state.backend])  # Or it would keep its locks.
 
-    def _is_served(self, backend: int) -> bool:
-        """Tell whether the server is at work on that connection's statement, or has lately begun or ended one."""
-        query = """SELECT FROM pg_stat_activity WHERE pid = %s AND (wait_event_type IS DISTINCT FROM 'Client'
-            OR coalesce(state_change > now() - %s * interval '1s', true))"""
+    def _ask(self, query: str, parameters: list[float]) -> bool:
+        """Return whether a new connection gets a row in time."""
         try:
-            with self._open_connection() as second:
-                second.autocommit = True
-                return second.execute(query, [backend, CHECK_SECONDS]).fetchone() is not None
-        except psycopg.errors.ConnectionTimeout:
-            return False
+            second = self._open_connection()
+        except psycopg.Error as error:
+            # A refusal, as when the server has too many clients, says nothing of the first connection.
+            return not isinstance(error, psycopg.errors.ConnectionTimeout)
+        limit = threading.Timer(CHECK_SECONDS, _cut, [second])
+        limit.daemon = True
+        limit.start()
+        try:
+            return second.execute(query, parameters).fetchone() is not None
         except psycopg.Error:
-            return True  # A refusal, as when the server has too many clients, says nothing of the first connection.
+            return False
+        finally:
+            limit.cancel()
+            second.close()
+
+
+def _cut(connection: Driver) -> None:
+    with suppress(OSError, psycopg.Error), socket.socket(fileno=os.dup(connection.fileno())) as wire:
+        wire.shutdown(socket.SHUT_RDWR)

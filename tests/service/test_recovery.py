@@ -8,7 +8,7 @@ import pytest
 from aiohttp import web
 from redis import Redis
 
-from tests.faults import run_under_fire, state_of
+from tests.faults import has_ended, run_under_fire, state_of
 from tests.harness import Newsrake, children, eventually
 from tests.publisher import page, story
 
@@ -56,7 +56,7 @@ def test_a_second_run_stands_by_and_takes_over(newsrake, site):
     eventually(lambda: "event=leading" in second.log.read_text())
     site.feed(*site.stories([0, 1]))
     eventually(lambda: newsrake.count("articles") == 2)
-    eventually(lambda: all(not p.is_running() or p.status() == "zombie" for p in orphans))
+    eventually(lambda: all(map(has_ended, orphans)))
 
 
 def test_jobs_lost_with_redis_are_sent_again_and_redis_keeps_nothing(newsrake, site, servers):

@@ -6,6 +6,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.faults import has_ended
 from tests.harness import Newsrake, children, eventually
 from tests.publisher import answer, page, story
 
@@ -76,7 +77,7 @@ def test_a_signal_hands_back_the_work_in_hand_and_leaves_no_process(tmp_path, si
         family = psutil.Process(service.pid).children(recursive=True)
         service.send_signal(stop)
         assert service.wait(60) == 0
-        assert not [process for process in family if process.is_running()]
+        eventually(lambda: all(map(has_ended, family)))
         assert newsrake.json("sql", "select state, attempts from urls") == [{"state": "pending", "attempts": 0}]
 
 

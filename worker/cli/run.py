@@ -22,11 +22,11 @@ def command(feeds: tuple[str, ...], once: bool, as_json: bool, **flags: object) 
       newsrake run https://example.com/feed.xml --listen 8080
     """
     from worker.operations.feeds import subscription
-    from worker.supervision.service import add_feeds, run_once, serve
+    from worker.supervision.service import add_feeds, awaited_servers, run_once, serve
 
     settings = settings_from(flags)
     subscriptions = [subscription(url) for url in feeds]
-    with servers(settings, needs_redis=True) as found:
+    with servers(settings, needs_redis=True) if once else awaited_servers(settings) as found:
         add_feeds(found, subscriptions)
         if not once:
             serve(settings, found)

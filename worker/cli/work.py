@@ -4,7 +4,6 @@ import click
 
 from ingest.errors import UsageError
 from worker.cli.options import keyphrase_flags, network_flags, setting_flags, settings_from
-from worker.servers.connect import servers
 
 
 @click.command("work")
@@ -20,10 +19,10 @@ def command(**flags: object) -> None:
     """
     from dataclasses import replace
 
-    from worker.supervision.service import serve
+    from worker.supervision.service import awaited_servers, serve
 
     settings = replace(settings_from(flags), listen=None)
     if settings.workers == 0:
         raise UsageError("`work` needs at least one worker")
-    with servers(settings, needs_redis=True) as found:
+    with awaited_servers(settings) as found:
         serve(settings, found, coordinating=False)

@@ -93,7 +93,7 @@ def work(place: Place, settings: Settings, extractor: Extractor, record: CrashRe
         [both.fresh, both.backlog], name, connection=redis, serializer=JSONSerializer, worker_ttl=REGISTRATION_SECONDS
     )
     loop = WorkerLoop(place.name, settings, engine, Pipeline(settings, extractor, engine), record)
-    events = asyncio.new_event_loop()
+    events = record.loop = asyncio.new_event_loop()
     events.add_signal_handler(signal.SIGTERM, loop.close)
     most_mb = max(settings.worker_memory_mb, _memory_mb() + LEAST_GROWTH_MB)
     taking = threading.Thread(target=_take_jobs, args=(worker, loop, events, most_mb), daemon=True)

@@ -1,12 +1,15 @@
 """The two RQ queues. A job holds only a lease and the ids of its addresses, and Redis keeps nothing of it after."""
 
+from contextlib import suppress
 from uuid import UUID
 
-from redis import Redis, RedisError
+from redis import AuthenticationError, Redis, RedisError, ResponseError
 from rq import Queue
 from rq.serializers import JSONSerializer
+from rq.suspension import is_suspended
 
 from ingest.errors import NewsrakeError
+from worker.servers.waiting import UnreachableError
 
 BATCH = 32
 JOB = "worker.fetching.job.process"
@@ -14,11 +17,25 @@ JOB = "worker.fetching.job.process"
 
 def connect(url: str) -> Redis:
     try:
-        redis = Redis.from_url(url, socket_connect_timeout=5, socket_timeout=30, retry=None)
+        redis = Redis.from_url(url, socket_connect_timeout=5, socket_timeout=10, retry=None)
         redis.ping()
-    except (RedisError, ValueError) as error:
-        raise NewsrakeError(f"cannot reach Redis: {error}") from None
+        with suppress(ResponseError):  # A user who may not ask is given the benefit of the doubt.
+            if redis.info("cluster").get("cluster_enabled"):
+                raise NewsrakeError("Redis is in cluster mode, which RQ cannot use; name a single server in redis_url")
+    except (AuthenticationError, ResponseError, ValueError) as error:
+        raise NewsrakeError(f"cannot use Redis: {error}") from None
+    except RedisError as error:
+        raise UnreachableError(f"cannot reach Redis: {error}") from None
     return redis
+
+
+def refuse_if_suspended(redis: Redis) -> None:
+    """RQ's switch is one for the whole Redis database, so another application may have thrown it."""
+    if is_suspended(redis):
+        raise NewsrakeError(
+            "`rq suspend` has stopped all workers on this Redis database; run `rq resume`, "
+            "or give newsrake a database number of its own in redis_url"
+        )
 
 
 class Queues:

@@ -1,1 +1,1 @@
-"""The embedded PostgreSQL and Valkey, and the choice between them and outside servers."""
+"""Reaching PostgreSQL and Redis, embedded or outside."""

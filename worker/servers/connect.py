@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ingest.errors import NewsrakeError
 from worker.settings import Settings, load
 
 if TYPE_CHECKING:
@@ -21,9 +20,10 @@ def servers(settings: Settings, needs_redis: bool = False) -> Iterator["Servers"
     import psycopg
     from sqlalchemy.exc import DBAPIError
 
-    from schema.database import UNAVAILABLE, connect, explain_error
+    from schema.database import connect
     from schema.migrate import migrate
     from worker.servers.shared import running
+    from worker.servers.waiting import as_plain_error
 
     with running(settings, needs_redis) as found:
         try:
@@ -34,8 +34,7 @@ def servers(settings: Settings, needs_redis: bool = False) -> Iterator["Servers"
                 engine.dispose()
             yield found
         except (DBAPIError, psycopg.Error) as error:
-            lost = isinstance(error, UNAVAILABLE) and not getattr(getattr(error, "orig", error), "sqlstate", None)
-            raise NewsrakeError(f"{'cannot reach ' * lost}PostgreSQL: {explain_error(error)}") from None
+            raise as_plain_error(error) from None
 
 
 @contextmanager

@@ -8,10 +8,10 @@ from contextlib import contextmanager, suppress
 from typing import IO
 
 from ingest.errors import NewsrakeError
-from worker.servers.daemon import Daemon
-from worker.servers.places import Places, exclusive
-from worker.servers.postgres import READER, Postgres
-from worker.servers.valkey import Valkey
+from worker.servers.embedded.daemon import Daemon
+from worker.servers.embedded.places import Places, exclusive
+from worker.servers.embedded.postgres import READER, Postgres
+from worker.servers.embedded.valkey import Valkey
 from worker.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -75,19 +75,21 @@ class Servers:
         self._kept.touch() if keep else self._kept.unlink(missing_ok=True)
 
     def revive(self) -> None:
-        """Start again whichever server has died, without waiting for it."""
+        """Start again whichever server has died, without waiting for it, and keep the way to its socket open."""
         for daemon in self.embedded:
             daemon.trim_log()
+            try:
+                self.places.socket_folder(daemon.name)
+                if not daemon.process():
+                    self._relaunch(daemon)
+            except (OSError, NewsrakeError) as error:
+                log.error("cannot restart a server", extra={"server": daemon.name, "error": str(error)})
+
+    def _relaunch(self, daemon: Daemon) -> None:
+        with exclusive(self._control):
             if not daemon.process():
-                try:
-                    with exclusive(self._control):
-                        if not daemon.process():
-                            log.warning(
-                                "restarting a server", extra={"server": daemon.name, "said": daemon.last_words()}
-                            )
-                            daemon.launch()
-                except (OSError, NewsrakeError) as error:
-                    log.error("cannot restart a server", extra={"server": daemon.name, "error": str(error)})
+                log.warning("restarting a server", extra={"server": daemon.name, "said": daemon.last_words()})
+                daemon.launch()
 
 
 @contextmanager

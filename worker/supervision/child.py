@@ -8,18 +8,18 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
 from redis import Redis, RedisError
 from setproctitle import setproctitle
 from sqlalchemy import Engine
 
-from ingest.errors import NewsrakeError
 from schema.database import connect, explain_error, is_held_up, is_outage
 from worker.fetching import queues
+from worker.servers.waiting import patiently
+from worker.supervision.watchdog import CrashRecord
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 BUG, OUTAGE = os.EX_SOFTWARE, os.EX_TEMPFAIL
 ORPHAN_GRACE_SECONDS = 5
@@ -35,31 +35,22 @@ class Place:
 
     def wait_for_database(self) -> Engine:
         engine = connect(self.database_url)
-        _patiently(engine.connect, "PostgreSQL").close()
+        patiently(engine.connect, "PostgreSQL").close()
         return engine
 
     def wait_for_redis(self) -> Redis:
-        return _patiently(lambda: queues.connect(self.redis_url), "Redis")
+        return patiently(lambda: queues.connect(self.redis_url), "Redis")
 
 
-def _patiently(attempt: Callable[[], T], server: str) -> T:
-    last_said = float("-inf")
-    while True:
-        try:
-            return attempt()
-        except Exception as error:
-            if not is_outage(error) and not isinstance(error, NewsrakeError):
-                raise
-            if time.monotonic() - last_said > 60:
-                last_said = time.monotonic()
-                log.warning("waiting for a server", extra={"server": server, "error": explain_error(error)})
-        time.sleep(0.5)
+def first_of(error: BaseException) -> BaseException:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error
 
 
 def die_of(error: BaseException) -> NoReturn:
     """End this process, from any thread. Its leases and its transactions are taken care of by others."""
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
+    error = first_of(error)
     if isinstance(error, Exception) and (is_outage(error) or is_held_up(error) or isinstance(error, RedisError)):
         log.warning("a server failed; starting afresh", extra={"error": explain_error(error)})
         os._exit(OUTAGE)
@@ -67,14 +58,14 @@ def die_of(error: BaseException) -> NoReturn:
     os._exit(BUG)
 
 
-def live(title: str, parent: int, work: Callable[[], object]) -> NoReturn:
+def live(title: str, parent: int, work: Callable[[], object], record: CrashRecord | None = None) -> NoReturn:
     """Be a supervised process. The supervisor blocked the stopping signals before it forked."""
     setproctitle(f"newsrake {title}")
     signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the supervisor passes it on.
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_follow, args=(parent,), daemon=True).start()
+    threading.Thread(target=_follow, args=(parent, record), daemon=True).start()
     signal.pthread_sigmask(signal.SIG_SETMASK, set())
     try:
         work()
@@ -84,9 +75,11 @@ def live(title: str, parent: int, work: Callable[[], object]) -> NoReturn:
     os._exit(0)
 
 
-def _follow(parent: int) -> None:
-    """Stop when the supervisor is gone, however it went."""
+def _follow(parent: int, record: CrashRecord | None) -> None:
+    """Show the supervisor that this process is alive, and stop when the supervisor is gone, however it went."""
     while os.getppid() == parent:
+        if record:
+            record.show_life()
         time.sleep(1)
     os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(ORPHAN_GRACE_SECONDS)

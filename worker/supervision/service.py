@@ -1,22 +1,26 @@
 """Putting the service together from its processes."""
 
 import socket
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from uuid import uuid4
 
 from ingest.errors import NewsrakeError
 from ingest.feeds.opml import Subscription
+from ingest.web.proxies import Proxies
 from schema.database import connect, transact
 from schema.feeds import subscriptions
 from schema.feeds.polling import make_all_due, now
 from schema.reports import health
 from worker import logs, pipeline
 from worker.coordinator.completion import Completion
-from worker.coordinator.leader import Coordinator
+from worker.coordinator.leader import Coordinator, timing_of
 from worker.fetching import job, queues
 from worker.files.pool import usable_cores
+from worker.servers import connect as reaching
 from worker.servers.shared import Servers
+from worker.servers.waiting import UnreachableError, patiently
 from worker.settings import Settings
 from worker.supervision.child import Place
 from worker.supervision.supervisor import Child, supervise
@@ -29,8 +33,20 @@ def worker_count(settings: Settings) -> int:
     return min(usable_cores(), MOST_WORKERS_BY_DEFAULT) if settings.workers is None else settings.workers
 
 
+@contextmanager
+def awaited_servers(settings: Settings) -> Iterator[Servers]:
+    """A service may be started before its database is, as at boot. Stopping it while it waits is no failure."""
+    logs.configure(settings.log_level)
+    with ExitStack() as stack:
+        try:
+            found = patiently(lambda: stack.enter_context(reaching.servers(settings, needs_redis=True)), "PostgreSQL")
+        except KeyboardInterrupt:
+            raise SystemExit(0) from None
+        yield found
+
+
 def add_feeds(servers: Servers, feeds: Sequence[Subscription]) -> None:
-    engine = connect(servers.database_url)
+    engine = connect(servers.database_url, "batch")
     transact(engine, subscriptions.add, feeds)
     engine.dispose()
 
@@ -40,7 +56,7 @@ def run_once(settings: Settings, servers: Servers, polling: bool = True) -> dict
     engine = connect(servers.database_url, "report")
     began = transact(engine, make_all_due if polling else now)
     engine.dispose()  # A connection must not cross a fork.
-    if not serve(settings, servers, polling=polling, completion=Completion(began, polling)):
+    if not serve(settings, servers, polling=polling, completion=Completion(began, polling, settings.host_delay)):
         raise NewsrakeError("stopped before the work was done; the next run goes on from here")
     summary = transact(engine, health.summary_since, began)
     engine.dispose()
@@ -57,7 +73,13 @@ def serve(
 ) -> bool:
     """Run until `completion` says that all is done, and return True, or until a signal comes."""
     logs.configure(settings.log_level)
-    queues.connect(servers.redis_url).close()
+    Proxies()  # Refuses a proxy that cannot be used.
+    if completion:
+        with queues.connect(servers.redis_url) as redis:
+            queues.refuse_if_suspended(redis)
+    else:
+        with suppress(UnreachableError):  # The processes wait for Redis, and polling need not.
+            queues.connect(servers.redis_url).close()
     run_name = f"{socket.gethostname()}:{uuid4().hex[:8]}"
 
     def place(title: str) -> Place:
@@ -75,4 +97,4 @@ def serve(
         from worker.web.server import bind, serve_web
 
         children.append(Child("web", partial(serve_web, bind(*settings.listen), servers.database_url)))
-    return supervise(children, servers)
+    return supervise(children, servers, timing_of(settings).silence)

@@ -37,12 +37,19 @@ class Child:
     def start(self) -> None:
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, STOPPING)
         try:
-            arguments = (self.title, os.getpid(), self.work)
+            arguments = (self.title, os.getpid(), self.work, self.record)
             self.process = multiprocessing.get_context("fork").Process(target=live, args=arguments, name=self.title)
             self.process.start()
             self.started = time.monotonic()
+            self.record.show_life()
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+    def kill_if_silent(self, seconds: float) -> None:
+        if self.process and (silent := self.record.silent_for()) > seconds:
+            log.warning("a process is frozen; replacing it", extra={"child": self.title, "seconds": round(silent)})
+            self.process.kill()
+            self.record.reading.value = 0  # A page that hangs is caught sooner, by its own time limit.
 
     def reap(self) -> int | None:
         """Return the exit code if the process has ended."""
@@ -59,8 +66,11 @@ class Child:
         return code
 
 
-def supervise(children: Sequence[Child], servers: Servers) -> bool:
-    """Run until a child says that all is done, and return True, or until a signal says to stop."""
+def supervise(children: Sequence[Child], servers: Servers, silence: float) -> bool:
+    """Run until a child says that all is done, and return True, or until a signal says to stop.
+
+    A child that gives no sign of life for `silence` seconds is replaced.
+    """
     multiprocessing.current_process().name = "supervisor"
     gc.freeze()  # Or the children's collectors would touch, and so copy, every page that they inherit.
     signal_reader, signal_writer = socket.socketpair()
@@ -73,6 +83,7 @@ def supervise(children: Sequence[Child], servers: Servers) -> bool:
             for child in children:
                 if child.reap() == FINISHED:
                     return True
+                child.kill_if_silent(silence)
                 if child.process is None and time.monotonic() - child.started >= 1:
                     child.start()
             if signal_reader in wait(

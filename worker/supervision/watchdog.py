@@ -1,6 +1,8 @@
-"""Making a page that hangs or crashes its process answer for it."""
+"""Noticing a process that hangs, and making the page that hung or crashed it answer for it."""
 
 import signal
+import time
+from asyncio import AbstractEventLoop
 from collections.abc import Iterator
 from contextlib import contextmanager
 from multiprocessing.sharedctypes import RawValue
@@ -27,17 +29,34 @@ def describe_exit(exit_code: int) -> str:
 
 
 class CrashRecord:
-    """Memory shared between a worker, its supervisor and the worker that replaces it."""
+    """Memory shared between a process, its supervisor and the process that replaces it."""
 
     def __init__(self) -> None:
         self.reading = RawValue("q", 0)
         self.exit_code = RawValue("i", 0)
+        self._seen_at = RawValue("d", 0)
+        self.loop: AbstractEventLoop | None = None
+        """In a process that works on an event loop, the loop itself must show that it is alive."""
+
+    def show_life(self) -> None:
+        if self.loop:
+            self.loop.call_soon_threadsafe(self._expect_in, 0)
+        else:
+            self._expect_in(0)
+
+    def silent_for(self) -> float:
+        return float(time.monotonic() - self._seen_at.value)
+
+    def _expect_in(self, seconds: float) -> None:
+        self._seen_at.value = time.monotonic() + seconds
 
     @contextmanager
     def watch(self, url_id: int, seconds: float) -> Iterator[None]:
         self.reading.value = url_id
+        self._expect_in(seconds)
         try:
             with time_limit(seconds):
                 yield
         finally:
             self.reading.value = 0
+            self._expect_in(0)

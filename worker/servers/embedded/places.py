@@ -4,7 +4,7 @@ import fcntl
 import os
 import pwd
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
@@ -58,7 +58,10 @@ class Places:
         return path
 
     def socket_folder(self, name: str) -> Path:
-        """Return a path to a server's folder that is short and plain enough to hold a socket."""
+        """Return a path to a server's folder that is short and plain enough to hold a socket.
+
+        Each call makes the link anew if it is gone, as temporary folders are cleaned now and then.
+        """
         path = self.home / name
         if len(os.fsencode(path)) <= LONGEST_SOCKET_FOLDER and "," not in str(path):
             return path
@@ -67,6 +70,6 @@ class Places:
         if (status := links.lstat()).st_uid != os.geteuid() or status.st_mode & 0o077:
             raise NewsrakeError(f"{links} is not private to this user; remove it, or choose a shorter NEWSRAKE_HOME")
         link = links / blake2b(os.fsencode(path), digest_size=8).hexdigest()
-        if not link.is_symlink():
+        with suppress(FileExistsError):
             link.symlink_to(path)
         return link

@@ -9,9 +9,9 @@ from urllib.parse import quote
 import psycopg
 
 from ingest.errors import NewsrakeError
-from worker.servers.daemon import Daemon
-from worker.servers.places import as_root, server_user
-from worker.servers.programs import POSTGRES_MAJOR, install
+from worker.servers.embedded.daemon import Daemon
+from worker.servers.embedded.places import as_root, server_user
+from worker.servers.embedded.programs import POSTGRES_MAJOR, install
 
 OWNER, READER = "newsrake", "newsrake_reader"
 
@@ -58,7 +58,10 @@ class Postgres(Daemon):
             with stale.open("r+") as file:
                 file.write(f"{2**31 - 1}\n{rest}")
         listening = ["-c", "listen_addresses=", "-p", "5432", "-k", "."]
-        return [self.program("postgres"), "-D", _here(self.data), *listening]
+        # When the user logs out, systemd's RemoveIPC deletes the usual kind of shared memory. Here, and not in the
+        # configuration, this holds for the homes of earlier releases too.
+        memory = ["-c", "dynamic_shared_memory_type=mmap"]
+        return [self.program("postgres"), "-D", _here(self.data), *listening, *memory]
 
     def _create(self) -> None:
         """Make the data folder under another name, so that an interrupted attempt is never taken for a database."""

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from ingest.errors import NewsrakeError
-from worker.servers.places import exclusive
+from worker.servers.embedded.places import exclusive
 
 POSTGRES_MAJOR = "18"
 

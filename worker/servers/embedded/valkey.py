@@ -3,8 +3,8 @@
 import signal
 from urllib.parse import quote
 
-from worker.servers.daemon import Daemon
-from worker.servers.programs import install
+from worker.servers.embedded.daemon import Daemon
+from worker.servers.embedded.programs import install
 
 
 class Valkey(Daemon):

@@ -11,10 +11,16 @@ from pathlib import Path
 import psutil
 
 from ingest.errors import NewsrakeError
-from worker.servers.places import Places, server_user
+from worker.servers.embedded.places import Places, server_user
 
 MAX_LOG_BYTES = 5_000_000
 START_SECONDS = 600  # Recovery after a crash can be slow.
+
+
+def _is_frozen(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return process.status() == psutil.STATUS_STOPPED
+    return False
 
 
 class Daemon(ABC):
@@ -62,7 +68,9 @@ class Daemon(ABC):
         """Start the server unless it runs, and wait until it answers."""
         deadline, launches = time.monotonic() + START_SECONDS, 0
         while not (self.process() and self.answers()):
-            if not self.process():
+            if (process := self.process()) and _is_frozen(process):
+                raise NewsrakeError(f"the embedded {self.name} is frozen; `kill -CONT {process.pid}` lets it go on")
+            if not process:
                 # The children of a killed server take a moment to notice, and keep a new one from starting.
                 if (launches := launches + 1) > 5:
                     raise NewsrakeError(f"the embedded {self.name} does not start: {self.last_words()}; see {self.log}")
@@ -76,6 +84,7 @@ class Daemon(ABC):
         if process := self.process():
             with suppress(psutil.NoSuchProcess):
                 process.send_signal(self.stop_signal)
+                process.resume()
                 while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
                     time.sleep(0.01)
         if self._child:

@@ -1,0 +1,1 @@
+"""The embedded PostgreSQL and Valkey: their programs, folders and processes."""
