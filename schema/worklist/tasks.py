@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 from uuid import UUID
 
@@ -20,7 +21,7 @@ from schema.worklist.transitions import STATUS
 NEW = states.Status()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Task:
     id: int
     url: str
@@ -29,7 +30,7 @@ class Task:
     article_id: int | None = None
     status: states.Status = NEW
     """As it was when the task was claimed."""
-    entry: Entry | None = None
+    kept_entry: dict[str, Any] | None = None
     labels: tuple[str, ...] = ()
     redirect: str | None = None
     """Where an earlier attempt got to, before it had to wait for that host."""
@@ -37,6 +38,11 @@ class Task:
     """At the stage `parse`."""
     article: Article | None = None
     """The stored article that was made from this address, unless a kept page is to be split."""
+
+    @cached_property
+    def entry(self) -> Entry | None:
+        """It is read when first needed, so that one that cannot be read fails only its own task."""
+        return _entry(self.kept_entry)
 
     @property
     def needs_download(self) -> bool:
@@ -80,7 +86,7 @@ def claim(db: Connection, lease: UUID, ids: list[int], worker: str, seconds: flo
             lease=lease,
             article_id=row.article_id,
             status=transitions.status_of(row),
-            entry=_entry(row.entry),
+            kept_entry=row.entry,
             labels=tuple(row.labels),
             redirect=row.redirect,
             kept_page=kept.get(row.id),

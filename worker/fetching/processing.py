@@ -74,7 +74,7 @@ def finish(pipeline: Pipeline, read: Read) -> Outcome:
     if task.kept_page:
         outcome = replace(outcome, page=None)  # It is kept already, and keeps its age.
     if isinstance(outcome, Setback):
-        if not task.entry and outcome.verdict.state != "retrying" and not outcome.verdict.may_be_hosts_fault:
+        if not task.kept_entry and outcome.verdict.state != "retrying" and not outcome.verdict.may_be_hosts_fault:
             outcome = replace(outcome, verdict=outcome.verdict._replace(wait=None))  # No feed vouches for it.
         return _from_feed(pipeline, task, outcome) or replace(outcome, served=read.served, reached=read.reached)
     if read.doubt is None:
@@ -89,10 +89,10 @@ def _from_feed(pipeline: Pipeline, task: Task, setback: Setback) -> Result | Non
     verdict = setback.verdict
     stands_already = task.status.reason == "feed_text"
     first_resort = not task.article_id and verdict.state != "retrying"
-    if not task.entry or not verdict.tried or not (stands_already or first_resort):
+    if not verdict.tried or not (stands_already or first_resort):
         return None
     try:
-        article = from_entry(task.entry) or (task.article if stands_already else None)
+        article = (task.entry and from_entry(task.entry)) or (task.article if stands_already else None)
     except Exception:  # The page's own fault is the one to record.
         return None
     outcome = article and pipeline.outcome(task.url, replace(article, url=task.url), labels=task.labels)

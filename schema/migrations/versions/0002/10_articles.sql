@@ -55,6 +55,13 @@ BEGIN
     RETURN NULL;
 END $$;
 
+-- An earlier issue that gives up its address to the next one looks the same as before.
+DROP TRIGGER changed ON articles;
+CREATE CONSTRAINT TRIGGER changed AFTER INSERT OR DELETE ON articles
+DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION record_change();
+CREATE CONSTRAINT TRIGGER rewritten AFTER UPDATE ON articles DEFERRABLE INITIALLY DEFERRED FOR EACH ROW
+WHEN (NEW.key <> OLD.key || '#' || OLD.id) EXECUTE FUNCTION record_change();
+
 -- For results that change without their article's row. Call it last: its lock holds up every other commit.
 CREATE FUNCTION announce(ids bigint[], cause text) RETURNS void LANGUAGE sql AS $$
     SELECT pg_advisory_xact_lock(1852143475, 3);
