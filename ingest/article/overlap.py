@@ -14,7 +14,8 @@ MIN_STEMS = 2
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~\x80-\xbf\u2000-\u206f\u3000-\u303f\uff00-\uff0f\uff1a-\uff20،؛؟।]+")
 _EACH_UNSPACED = re.compile(f"({UNSPACED.pattern})")
-# In Chinese, Japanese and Korean, two characters say as much as a stem does.
+# One Chinese character, or two of kana or Hangul, say about as much as a stem does.
+_HAN = re.compile("[\u3400-\u9fff]")
 _FIRST_DENSE_CHARACTER, _DENSE_STEM = "\u3040", 2
 
 
@@ -29,7 +30,9 @@ def stems_of(text: str, stopwords: Collection[str] = ()) -> set[str]:
     for word in _plain(text).split():
         is_dense = max(word) >= _FIRST_DENSE_CHARACTER
         length = _DENSE_STEM if is_dense else STEM_LETTERS
-        if UNSPACED.search(word):
+        if characters := _HAN.findall(word):
+            stems.update(characters)
+        elif UNSPACED.search(word):
             stems.update(word[at : at + length] for at in range(len(word) - length + 1))
         elif len(word) >= min(length, MIN_LETTERS) and word not in stopwords and not word.isdecimal():
             stems.add(word[:length])

@@ -12,7 +12,7 @@ from ingest.web.faults import PassingError
 from ingest.web.urls import host_of
 from schema.articles import pages, store
 from schema.articles.results import Result
-from schema.database import explain_error, is_lock_timeout, is_outage, run, transact
+from schema.database import explain_error, is_held_up, is_outage, run, transact
 from schema.worklist import backoff, states, tasks, transitions
 from schema.worklist.retries import Retries, Verdict, judge
 from schema.worklist.stand_ins import Witnesses, text_of
@@ -51,8 +51,8 @@ def commit(
             transact(engine, write, finished)
         return finished
     except Exception as error:
-        locked = is_lock_timeout(error)
-        if is_outage(error):
+        locked = is_held_up(error)
+        if is_outage(error) and not locked:
             raise
         if len(finished) > 1:
             half = len(finished) // 2

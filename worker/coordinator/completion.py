@@ -16,7 +16,7 @@ from worker.terminal import progress
 class Completion:
     TICK = 0.1
 
-    def __init__(self, began: datetime, polling: bool, host_delay: float = 0.0) -> None:
+    def __init__(self, began: datetime, polling: bool, host_delay: float) -> None:
         self._delay = host_delay
         self._began, self._polling = began, polling
         self._horizon: int | None = None

@@ -70,10 +70,6 @@ def feed_client(db: AsyncDatabase, settings: Settings) -> Client:
     return _client(db, settings, polling=True)
 
 
-def web_client(db: AsyncDatabase, settings: Settings, *, backs_off: bool) -> Client:
-    return _client(db, settings, polling=not backs_off)
-
-
 def _client(db: AsyncDatabase, settings: Settings, polling: bool) -> Client:
     """Make a client on the running loop."""
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(DNS_THREADS))

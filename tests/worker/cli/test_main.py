@@ -40,7 +40,7 @@ def test_help_imports_no_heavy_library():
         (["status"], {"database_url": "postgresql://u:hunter2@/db?host=/no/such/folder"}, 1, "cannot reach PostgreSQL"),
         (["status"], {"database_url": "mysql://u:hunter2@localhost/db"}, 2, "must start with postgresql://"),
         (["status"], {"database_url": "postgresql://u:hunter2%zz@/db"}, 2, "NEWSRAKE_DATABASE_URL"),
-        (["run"], {"redis_url": "unix://:hunter2@/no/such/socket"}, 1, "cannot reach Redis"),
+        (["run", "--once"], {"redis_url": "unix://:hunter2@/no/such/socket"}, 1, "cannot reach Redis"),
         (["status"], {"database_url": "", "home": "/proc/no-home"}, 1, "as NEWSRAKE_HOME"),
         (["run", "--workers", "many"], {}, 2, "--workers must be a number"),
         (["run", "--stoplist", "missing.txt"], {}, 1, "missing.txt"),

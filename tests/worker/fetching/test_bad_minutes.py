@@ -10,8 +10,8 @@ from tests.publisher import answer, page, story
 MONDAY = datetime(2026, 3, 2, 8, tzinfo=UTC)
 NOTICES = {
     "English": "<h1>We'll be back soon</h1><p>Sorry for the inconvenience, but we are performing some work.</p>",
-    "Finnish, no headline": "<div><p>Sivustoa huolletaan parhaillaan. Yritä hetken kuluttua uudelleen, kiitos.</p></div>",
-    "Japanese": "<article><h1>メンテナンス中</h1><p>ただいまサイトの保守作業を行っております。しばらくお待ちください。</p></article>",
+    "Finnish, no headline": "<div><p>Sivustoa huolletaan parhaillaan. Yritä pian uudelleen, kiitos.</p></div>",
+    "Japanese": "<article><h1>メンテナンス中</h1><p>ただいまサイトの保守作業を行っております。</p></article>",
     "long": "<h1>Planlagt vedlikehold</h1>"
     + "".join(
         f"<p>Del {n} av tjenesten vår er nede mens vi bytter ut utstyr, og vi beklager ulempen.</p>" for n in range(25)
