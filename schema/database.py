@@ -151,6 +151,11 @@ def allow_long_work(db: Connection) -> None:
     run(db, "SET LOCAL idle_in_transaction_session_timeout = 0")
 
 
+def limit_lock_waits(db: Connection) -> None:
+    """Give this transaction the service's limit on locks."""
+    run(db, f"SET LOCAL lock_timeout = '{LOCK_SECONDS}s'")
+
+
 def _cause(error: BaseException) -> BaseException | None:
     return error.orig if isinstance(error, DBAPIError) else error
 

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError
 
 from ingest.errors import NewsrakeError
-from schema.database import LOCK_SECONDS, LOCKS, MIGRATION_LOCK, allow_long_work, is_lock_timeout, run, value
+from schema.database import LOCKS, MIGRATION_LOCK, allow_long_work, is_lock_timeout, limit_lock_waits, run, value
 
 log = logging.getLogger(__name__)
 
@@ -81,7 +81,7 @@ def _lock_everything(db: Connection) -> None:
     )
     try:
         with db.begin_nested():
-            run(db, f"SET LOCAL lock_timeout = '{LOCK_SECONDS}s'")
+            limit_lock_waits(db)
             run(db, f"LOCK {names}")
             run(db, "SET LOCAL lock_timeout = 0")
     except DBAPIError as error:

@@ -1,4 +1,4 @@
-"""The figures behind `status`, /healthz, /metrics and the dashboard."""
+"""The totals behind `status`, /metrics and the dashboard."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -6,8 +6,9 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from schema.database import LEADER_LOCK, LOCKS, rows, run
-from schema.processes import ALIVE
+from schema.database import rows, run
+from schema.reports.blocked import blocked_hosts, count_others
+from schema.reports.pulse import pulse as pulse
 
 Rows = list[dict[str, Any]]
 SHOWN = 5
@@ -15,68 +16,6 @@ SHOWN = 5
 
 def _rows(db: Connection, sql: str, **parameters: object) -> Rows:
     return [dict(row) for row in run(db, sql, **parameters).mappings()]
-
-
-@dataclass(frozen=True)
-class Pulse:
-    """Whether the service works. Cheap enough to ask for every few seconds."""
-
-    running: bool
-    standbys: int
-    workers: int
-    fault: str | None
-    backlog: int
-    """Fresh work that is due."""
-    backlog_age: float | None
-    """Seconds that the oldest of it has been due, leaving out hosts that are paused."""
-    requeued: int
-    working: int
-    retrying: int
-
-    @property
-    def problems(self) -> list[str]:
-        late = (self.backlog_age or 0) / 60
-        checks = [
-            (not self.running, "the service is not running; start it with `newsrake run`"),
-            (self.running and not self.workers, "no worker is running; start some with `newsrake work`"),
-            (self.fault, self.fault),
-            (
-                self.running and late > 60,
-                f"news has been waiting for {late:.0f} minutes: add workers, or see the hosts",
-            ),
-        ]
-        return [str(message) for failed, message in checks if failed]
-
-
-def pulse(db: Connection) -> Pulse:
-    (row,) = _rows(
-        db,
-        f"""SELECT * FROM (
-            SELECT count(*) FILTER (WHERE role = 'leader') > 0 AND EXISTS (
-                    SELECT FROM pg_locks l JOIN pg_database d ON d.oid = l.database AND d.datname = current_database()
-                    WHERE locktype = 'advisory' AND classid = :locks AND objid = :lock AND objsubid = 2
-                ) AS running,
-                count(*) FILTER (WHERE role = 'standby') AS standbys,
-                    count(*) FILTER (WHERE role = 'worker') AS workers,
-                max(fault) AS fault
-            FROM processes WHERE {ALIVE}
-        ) alive, (
-            SELECT count(*) AS backlog,
-                extract(epoch FROM now() - min(greatest(next_attempt_at, paused_until, backoff_until))
-                FILTER (WHERE coalesce(greatest(paused_until, backoff_until) < now(), true)
-                    AND coalesce(failures, 0) = 0))::float AS backlog_age
-            FROM urls u LEFT JOIN hosts h ON h.host = u.host COLLATE "default"
-            WHERE state = 'pending' AND stage = 'fetch' AND fresh
-        ) due, (SELECT
-            (SELECT count(*) FROM urls WHERE state = 'pending' AND stage = 'fetch' AND NOT fresh)
-                + (SELECT count(*) FROM urls WHERE state = 'pending' AND stage <> 'fetch') AS requeued,
-            (SELECT count(*) FROM urls WHERE state = 'working') AS working,
-            (SELECT count(*) FROM urls WHERE state = 'retrying') AS retrying
-        ) other""",
-        locks=LOCKS,
-        lock=LEADER_LOCK,
-    )
-    return Pulse(**row)
 
 
 @dataclass(frozen=True)
@@ -95,20 +34,25 @@ class Report:
     """Those with most setbacks in the last day: host, count, reason, paused_until."""
     troubled_feeds: Rows
     corpora: Rows
+    problems: list[str]
+    """Trouble with so many publishers that the cause is probably on this side."""
 
-    @property
-    def problems(self) -> list[str]:
-        """Trouble with so much of the news that the cause is probably on this side."""
-        polled, failing = sum(self.feeds.values()) - self.feeds.get("paused", 0), self.feeds.get("failing", 0)
-        lost = sum(row["count"] for row in self.reasons if row["state"] != "skipped")
-        checks = [
-            (failing > polled / 2, f"{failing} of {polled} feeds are failing"),
-            (
-                lost > self.stored_last_day and lost >= 5,
-                f"most pages failed in the last day: {lost}, against {self.stored_last_day} stored",
-            ),
-        ]
-        return [message for failed, message in checks if failed]
+
+def _widespread_trouble(db: Connection) -> list[str]:
+    """Hosts are counted, since one publisher may have most of the feeds or of the pages."""
+    problems = []
+    query = "SELECT count(*) FILTER (WHERE failures > 0) AS failing, count(*) AS feeds FROM feeds WHERE NOT paused"
+    hosts = rows(db, f"{query} GROUP BY host")
+    if sum(host.failing == host.feeds for host in hosts) > len(hosts) / 2:
+        failing, feeds = sum(host.failing for host in hosts), sum(host.feeds for host in hosts)
+        problems.append(f"{failing} of {feeds} feeds are failing; check this machine's network and proxy")
+    blocked = [host.host for host in blocked_hosts(db) if host.kind != "paused"]
+    if blocked and (others := count_others(db, blocked, most=len(blocked))) < len(blocked):
+        problems.append(
+            f"pages fail on {len(blocked)} of {len(blocked) + others} hosts; "
+            "check this machine's network, proxy and user_agent"
+        )
+    return problems
 
 
 def report(db: Connection, shown: int = SHOWN) -> Report:
@@ -139,11 +83,13 @@ def report(db: Connection, shown: int = SHOWN) -> Report:
         ),
         troubled_feeds=_rows(
             db,
-            """SELECT id, state, url, last_error FROM newsrake.feeds WHERE state NOT IN ('active', 'paused')
+            """SELECT id, state, url, last_error FROM newsrake.feeds
+            WHERE state <> 'paused' AND (state <> 'active' OR last_error IS NOT NULL)
             ORDER BY failures DESC, state, id LIMIT :shown""",
             shown=shown,
         ),
         corpora=_rows(db, "SELECT * FROM newsrake.corpus ORDER BY articles DESC, language"),
+        problems=_widespread_trouble(db),
     )
 
 

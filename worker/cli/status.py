@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 import click
 
 from worker.cli.output import cell, json_option, print_json, print_rows
-from worker.servers.connect import database
+from worker.settings import load
+from worker.terminal import printable
 
 if TYPE_CHECKING:
-    from schema.reports.health import Pulse, Report
+    from schema.reports.health import Report
+    from schema.reports.pulse import Pulse
 
 
 @click.command("status")
@@ -22,29 +24,33 @@ def command(as_json: bool) -> None:
     """
     from dataclasses import asdict
 
-    from schema.reports import health
+    from worker.operations.status import status
 
-    with database() as engine, engine.connect() as db:
-        pulse, report = health.pulse(db), health.report(db)
+    pulse, report = status(load())
     problems = pulse.problems + report.problems
     if as_json:
-        print_json([{"healthy": not problems, "problems": problems, **asdict(pulse), **asdict(report)}])
+        print_json([{"healthy": not problems, **asdict(pulse), **asdict(report), "problems": problems}])
     else:
-        click.secho("Not healthy" if problems else "Healthy", fg="red" if problems else "green", bold=True)
-        for problem in problems:
-            click.echo(f"  - {problem}")
+        _print_verdict(problems, pulse.warnings)
         _print_figures(pulse, report)
 
 
-def _age(seconds: float) -> str:
-    unit, size = next(pair for pair in [("d", 86_400), ("h", 3600), ("min", 60), ("s", 0)] if seconds >= 2 * pair[1])
-    return f"{seconds / (size or 1):.0f} {unit}"
+def _print_verdict(problems: list[str], warnings: list[str]) -> None:
+    if problems:
+        click.secho("Not healthy", fg="red", bold=True)
+    elif warnings:
+        click.secho("Working, with warnings", fg="yellow", bold=True)
+    else:
+        click.secho("Healthy", fg="green", bold=True)
+    for line in problems + warnings:
+        click.echo(f"  - {printable(line)}")
 
 
 def _print_figures(pulse: "Pulse", report: "Report") -> None:
     from schema.reports.health import SHOWN
+    from schema.reports.pulse import duration
 
-    age = "" if pulse.backlog_age is None else f" (oldest {_age(max(0, pulse.backlog_age))})"
+    age = "" if pulse.backlog_age is None else f" (oldest {duration(pulse.backlog_age)})"
     languages = [
         f"{row['language']} {row['articles']:,} (stoplist {row['stoplist_version']})" for row in report.corpora[:4]
     ]

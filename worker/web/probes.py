@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 
+import orjson
 from aiohttp import web
 from prometheus_client import Metric, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from sqlalchemy import Connection
 
-from schema.reports.health import Pulse, Report, pulse, report
+from schema.reports.blocked import ADVICE
+from schema.reports.health import Report, report
+from schema.reports.pulse import Pulse, pulse
 
 # Reasons and languages come in part from publishers, so the rarer ones share one label.
 MAX_LABELS = 40
@@ -26,7 +29,8 @@ def health_when_down(problem: str) -> web.Response:
 
 
 def _verdict(problems: list[str], figures: dict[str, object]) -> web.Response:
-    return web.json_response({"ok": not problems, "problems": problems, **figures}, status=503 if problems else 200)
+    body = orjson.dumps({"ok": not problems, "problems": problems, **figures})
+    return web.json_response(body=body, status=503 if problems else 200)
 
 
 def metrics(db: Connection, request: web.Request) -> web.Response:
@@ -76,6 +80,11 @@ def _figures(now: Pulse, totals: Report) -> Iterator[Metric]:
     yield _gauge("workers", "Live workers, on all machines.", now.workers)
     yield _gauge("backlog", "Fresh addresses that are due.", now.backlog)
     yield _gauge("backlog_age_seconds", "How long the oldest of them has been due.", now.backlog_age or 0)
+    yield _gauge("stalled_seconds", "How long work has been due with no attempt ending.", now.stalled_seconds)
+    yield _gauge("late_feeds", "Feeds whose poll is late.", now.late_feeds)
+    yield _gauge("poll_delay_seconds", "How long the most overdue poll has been due.", now.poll_delay_seconds)
+    kinds: Counter[str] = Counter(host.kind for host in now.blocked_hosts)
+    yield labelled("blocked_hosts", "Hosts that give no articles just now.", "kind", {k: kinds[k] for k in ADVICE})
     yield _gauge("articles", "Stored articles.", totals.articles)
     yield _gauge("articles_last_hour", "Articles stored in the last hour.", totals.stored_last_hour)
     yield _gauge("articles_last_day", "Articles stored in the last day.", totals.stored_last_day)
