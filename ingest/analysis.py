@@ -1,7 +1,7 @@
 """The one function that analyses an article. It needs no database: what the corpus has taught is passed in."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ingest.article.model import Article
@@ -11,10 +11,7 @@ from ingest.keyphrases.terms import terms
 from ingest.labels.classifier import Classifier, Verdict, classify
 from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.tally import tally
-from ingest.text.document import Document
-
-MAX_CHARACTERS = 500_000
-"""Of the lead and of the body. Longer ones are stored whole, but analysed only this far, which bounds the memory."""
+from ingest.text.limit import document_of
 
 UNSEGMENTED = "unsupported script: it has no spaces between words"
 NO_CANDIDATES = "no candidates: the text is empty, or the stoplist and the options leave no phrase"
@@ -38,15 +35,8 @@ class Tokenised:
 
     def __init__(self, article: Article) -> None:
         self.article = article
-        self.document = Document(_within_limit(article))
+        self.document = document_of(article)
         self.tally = tally(self.document, article)
-
-
-def _within_limit(article: Article) -> Article:
-    if max(len(article.title), len(article.lead), len(article.body)) <= MAX_CHARACTERS:
-        return article
-    title, lead, body = (text[:MAX_CHARACTERS] for text in (article.title, article.lead, article.body))
-    return replace(article, title=title, lead=lead, body=body)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +59,6 @@ def analyse(article: Article | Tokenised, extractor: Extractor, knowledge: Knowl
     if not len(document):
         return Analysis([], [], tokenised.tally, NO_CANDIDATES, labels)
     marks = extractor.mark(document, corpus)
-    keyphrases = extractor.keyphrases(document, corpus, marks)
+    keyphrases = extractor.keyphrases(tokenised.article, document, corpus, marks)
     note = "" if keyphrases else NO_CANDIDATES
     return Analysis(keyphrases, terms(document, marks, corpus), tokenised.tally, note, labels)

@@ -16,7 +16,8 @@ def load_knowledge(db: Connection, language: str, number: int | None) -> Knowled
         return Knowledge()
     data = stoplists.statistics(db, language, version.number)
     statistics = Counts(language).statistics() if data is None else Statistics.from_bytes(data)
-    return Knowledge(Corpus(language, version.words, statistics), number, data is None)
+    pinned_out = [word for word, stop in version.pins.items() if not stop]
+    return Knowledge(Corpus(language, version.words, statistics, pinned_out, version.aliases), number, data is None)
 
 
 class Corpora:

@@ -9,9 +9,8 @@ import numpy as np
 from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.gold import Labelled, match_keys
 from ingest.keyphrases.ranked.examples import by_language, corpus_of, matching
-from ingest.keyphrases.ranked.ranker import probability
 from ingest.text.arrays import Bools, Floats
-from ingest.text.document import Document
+from ingest.text.limit import document_of
 
 
 class Agreement(NamedTuple):
@@ -60,15 +59,16 @@ def evaluate(
     for group in by_language(items).values():
         corpus = corpus_of(group) if with_corpus else None
         for article, keyphrases in group:
-            document = Document(article)
+            document = document_of(article)
             gold = frozenset(match_keys(keyphrases, document.language))
-            if ranking := extractor.ranking(document, corpus):
+            marks = extractor.mark(document, corpus)
+            if ranking := extractor.ranking(article, document, corpus, marks):
                 found = ranking.keyphrases()
-                scores.append(probability(ranking.model_odds))
-                labels.append(matching(document, ranking.candidates, gold))
+                scores.append(ranking.all_scores())
+                labels.append(matching(document, ranking.proposed, gold))
             else:
-                found = extractor.keyphrases(document, corpus)
-            hits.append([key in gold for key in match_keys((each.phrase for each in found), document.language)])
+                found = extractor.keyphrases(article, document, corpus, marks)
+            hits.append([key in gold for key in match_keys((each.tag for each in found), document.language)])
             sizes.append(len(gold))
             tick()
     return Outcome(hits, sizes, np.concatenate(scores), np.concatenate(labels))

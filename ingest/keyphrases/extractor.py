@@ -11,16 +11,19 @@ from ingest.keyphrases.ranked.ranker import Ranking, rank
 from ingest.keyphrases.ranked.reading import read
 from ingest.keyphrases.results import Keyphrase
 from ingest.keyphrases.stoplists import Stoplists
-from ingest.keyphrases.tagger import pipeline
+from ingest.keyphrases.tagger import pipeline, tagged
 from ingest.keyphrases.textrank import TextRank
+from ingest.stoplist.aliases import NO_ALIASES, Aliases
 from ingest.stoplist.corpus import Corpus
+from ingest.stoplist.origin import origin_of
 from ingest.text.arrays import Ints
 from ingest.text.document import Document
 from ingest.text.language import language
+from ingest.text.limit import document_of
 from ingest.text.stopwords import standard_stopwords
 from ingest.text.word_classes import languages_with_classes
 
-REVISION = 1
+REVISION = 2
 """Raise this with any change to the code or the word lists that alters results: it marks stored articles as stale."""
 
 
@@ -51,34 +54,45 @@ class Extractor:
             Document(Article("", "", "word", code))
         if self.options.tagger:
             pipeline(self.options.tagger)
-        self.keyphrases(Document(Article("Pier vote", "", "The council votes on the pier.", "en")), None)
+        self.explain(Article("Pier vote", "", "The council votes on the pier.", "en"))
 
     def mark(self, document: Document, corpus: Corpus | None) -> Ints:
         """Say which words are stopwords, by the list that applies."""
         return self._stoplists.mark(document, corpus)
 
-    def keyphrases(self, document: Document, corpus: Corpus | None, marks: Ints | None = None) -> list[Keyphrase]:
-        if not len(document) or document.unsegmented:
+    def keyphrases(self, article: Article, document: Document, corpus: Corpus | None, marks: Ints) -> list[Keyphrase]:
+        """`document` is the article's, and `marks` are from `mark`."""
+        if not _is_readable(document):
             return []
-        marks = self.mark(document, corpus) if marks is None else marks
         if self._method:
-            return self._method.keyphrases(document, marks)
-        ranking = self.ranking(document, corpus, marks)
+            return self._method.keyphrases(tagged(document, self.options.tagger), marks, _aliases(corpus))
+        ranking = self.ranking(article, document, corpus, marks)
         return ranking.keyphrases() if ranking else []
 
     def explain(self, article: Article, corpus: Corpus | None = None) -> list[dict[str, object]]:
         """Say for each keyphrase, best first, how it got its score."""
-        document = Document(article)
-        if self._method and len(document) and not document.unsegmented:
-            return self._method.explain(document, self._stoplists.mark(document, corpus))
-        return ranking.explain() if (ranking := self.ranking(document, corpus)) else []
+        document = document_of(article)
+        if not _is_readable(document):
+            return []
+        marks = self.mark(document, corpus)
+        if self._method:
+            return self._method.explain(tagged(document, self.options.tagger), marks, _aliases(corpus))
+        ranking = self.ranking(article, document, corpus, marks)
+        return ranking.explain() if ranking else []
 
-    def ranking(self, document: Document, corpus: Corpus | None, marks: Ints | None = None) -> Ranking | None:
-        """Return the model's view of every candidate; None if there is no model, or nothing to rank."""
-        if self._model is None or not len(document) or document.unsegmented:
+    def ranking(self, article: Article, document: Document, corpus: Corpus | None, marks: Ints) -> Ranking | None:
+        """Return the model's view of the candidates; None if there is no model, or nothing to rank."""
+        if self._model is None or not len(document):
             return None
-        marks = self._stoplists.mark(document, corpus) if marks is None else marks
-        return rank(self._model, read(document, marks, corpus, self.options))
+        return rank(self._model, read(document, marks, corpus, self.options, origin_of(article)))
+
+
+def _is_readable(document: Document) -> bool:
+    return len(document) > 0 and not document.unsegmented
+
+
+def _aliases(corpus: Corpus | None) -> Aliases:
+    return corpus.aliases if corpus else NO_ALIASES
 
 
 def _floats(weights: tuple[float, float, float]) -> tuple[float, float, float]:

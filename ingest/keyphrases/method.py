@@ -9,7 +9,8 @@ from ingest.keyphrases.core import keyphrase
 from ingest.keyphrases.options import KeyphraseOptions
 from ingest.keyphrases.phrases import Phrases
 from ingest.keyphrases.results import Keyphrase
-from ingest.keyphrases.tagger import Tags, pipeline, tag
+from ingest.keyphrases.tagger import pipeline
+from ingest.stoplist.aliases import Aliases
 from ingest.text.arrays import Bools, Floats, Ints
 from ingest.text.document import Document
 
@@ -20,8 +21,22 @@ DECIMALS = 9
 class Ranking(NamedTuple):
     phrases: Phrases
     scores: Floats
-    best: Ints
-    """The phrases that are kept, best first."""
+    order: Ints
+    """The phrases that may be listed, best first."""
+    keep: int
+
+    def listed(self, rake_scores: Floats, aliases: Aliases) -> dict[int, Keyphrase]:
+        """Return the best by phrase, passing over any whose subject a better one has."""
+        chosen: dict[int, Keyphrase] = {}
+        keys = set()
+        for at in self.order.tolist():
+            if len(chosen) == self.keep:
+                break
+            found = aliases.apply(as_keyphrase(self.phrases, at, self.scores.item(at), rake_scores.item(at)))
+            if found.key not in keys:
+                keys.add(found.key)
+                chosen[at] = found
+        return chosen
 
 
 def summed(phrases: Phrases, by_word: Floats | Bools) -> Floats:
@@ -47,8 +62,11 @@ class Method(ABC):
         if options.tagger:
             pipeline(options.tagger)  # A wrong name fails now, whether or not the options need word classes.
 
-    def tags(self, document: Document) -> Tags:
-        return tag(document, self.options.tagger)
+    @abstractmethod
+    def rank(self, document: Document, marks: Ints) -> Ranking: ...
 
     @abstractmethod
-    def rank(self, document: Document, marks: Ints, tags: Tags) -> Ranking: ...
+    def keyphrases(self, document: Document, marks: Ints, aliases: Aliases) -> list[Keyphrase]: ...
+
+    @abstractmethod
+    def explain(self, document: Document, marks: Ints, aliases: Aliases) -> list[dict[str, object]]: ...

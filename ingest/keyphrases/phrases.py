@@ -3,19 +3,19 @@
 import numpy as np
 
 from ingest.keyphrases.core import Runs
-from ingest.text.arrays import Bools, Floats, Hashes, Ints
+from ingest.text.arrays import Bools, Floats, Hashes, Ints, extend
 from ingest.text.document import Document
 
 
 class Phrases:
     """Occurrences grouped by phrase. Phrases are in the order of their hashes, and their occurrences as given."""
 
-    def __init__(self, document: Document, runs: Runs, stem: bool) -> None:
+    def __init__(self, document: Document, runs: Runs, stem: bool, hashes: Hashes | None = None) -> None:
+        """Runs with equal `hashes` make one phrase; by default, those with equal words or stems."""
         self.document, self.stem = document, stem
         lengths = runs.last - runs.first
-        self.longest = int(lengths.max(initial=1))
-        self._grams = gram_table(document, self.longest, stem)
-        hashes = self.hash_at(runs.first, lengths)
+        if hashes is None:
+            hashes = hashes_at(document.stem if stem else document.word, runs.first, lengths)
         order = hashes.argsort(kind="stable")
         hashes = hashes[order]
         opens = np.ones(len(hashes) + 1, bool)
@@ -33,14 +33,9 @@ class Phrases:
     def __len__(self) -> int:
         return len(self.count)
 
-    def hash_at(self, first: Ints, length: Ints | int) -> Hashes:
-        hashes: Hashes = self._grams[length - 1, first]
-        return hashes
-
-    def find(self, hashes: Hashes) -> tuple[Ints, Bools]:
-        """Return the phrase that has each hash, and whether there is one. There must be some phrases."""
-        at = self.hashes.searchsorted(hashes) % len(self)
-        return at, self.hashes[at] == hashes
+    @property
+    def longest(self) -> int:
+        return int(self.length.max(initial=1))
 
     def occurrences(self, phrase: int) -> list[int]:
         starts: list[int] = self.starts[self.bounds[phrase] : self.bounds[phrase + 1]].tolist()
@@ -64,20 +59,25 @@ class Phrases:
 
     def containments(self, among: Bools) -> tuple[Ints, Ints]:
         """Return pairs out of `among`, for clustering: a phrase, and a longer one that contains it."""
+        words = self.document.stem if self.stem else self.document.word
+        phrases = among.nonzero()[0]
+        first, length = self.first[phrases], self.length[phrases]
+        own = hashes_at(words, first, length)
+        order = own.argsort()
         pairs = [np.zeros(0, np.intp)]
         offsets = np.arange(self.longest)
-        for length in range(1, self.longest):
-            fits = self.length[:, None] >= length + offsets
-            outer, offset = (among[:, None] & fits).nonzero()
-            inner, found = self.find(self.hash_at(self.first[outer] + offset, length))
-            found &= among[inner] & (inner != outer)
-            pairs.append(inner[found] * len(self) + outer[found])
+        for size in range(1, int(length.max(initial=1))):
+            outer, offset = (length[:, None] >= size + offsets).nonzero()
+            parts = hashes_at(words, first[outer] + offset, np.full(len(outer), size))
+            inner = order.take(own[order].searchsorted(parts), mode="clip")
+            found = (own[inner] == parts) & (inner != outer)
+            pairs.append(phrases[inner[found]] * len(self) + phrases[outer[found]])
         return np.divmod(np.unique(np.concatenate(pairs)), max(1, len(self)))
 
 
-def gram_table(document: Document, longest: int, stem: bool) -> Hashes:
-    """Return `Document.ngrams` as one array, with a row for each length."""
-    table = np.zeros((longest, len(document)), np.int64)
-    for row, grams in zip(table, document.ngrams(longest, stem), strict=True):
-        row[: len(grams)] = grams
-    return table
+def hashes_at(words: Hashes, first: Ints, length: Ints) -> Hashes:
+    """Return the hashes that `Document.ngrams` has for these stretches of words."""
+    hashes = words[first]
+    for extra in range(1, int(length.max(initial=1))):
+        hashes = np.where(length > extra, extend(hashes, words.take(first + extra, mode="clip")), hashes)
+    return hashes

@@ -6,7 +6,8 @@ from ingest.keyphrases.core import Runs, WordScores, find_runs
 from ingest.keyphrases.method import DECIMALS, Method, Ranking, as_keyphrase, best_first, summed
 from ingest.keyphrases.phrases import Phrases
 from ingest.keyphrases.results import Keyphrase
-from ingest.keyphrases.tagger import Tags, tag
+from ingest.keyphrases.tagger import Tags
+from ingest.stoplist.aliases import Aliases
 from ingest.text.arrays import Bools, Ints
 from ingest.text.document import Document
 from ingest.text.patterns import SPACE
@@ -14,25 +15,22 @@ from ingest.text.stopwords import CONTENT, FIXED, LEARNT
 
 
 class Rake(Method):
-    def tags(self, document: Document) -> Tags:
-        needed = self.options.nouns_only or not self.options.proper_nouns
-        return tag(document, self.options.tagger if needed else None)
+    def rank(self, document: Document, marks: Ints) -> Ranking:
+        return self._work(document, marks)[0]
 
-    def rank(self, document: Document, marks: Ints, tags: Tags) -> Ranking:
-        return self._work(document, marks, tags)[0]
+    def keyphrases(self, document: Document, marks: Ints, aliases: Aliases) -> list[Keyphrase]:
+        ranking = self.rank(document, marks)
+        return list(ranking.listed(ranking.scores, aliases).values())
 
-    def keyphrases(self, document: Document, marks: Ints) -> list[Keyphrase]:
-        phrases, scores, best = self.rank(document, marks, self.tags(document))
-        return [as_keyphrase(phrases, at, scores.item(at), scores.item(at)) for at in best.tolist()]
-
-    def explain(self, document: Document, marks: Ints) -> list[dict[str, object]]:
-        (phrases, scores, best), words, (heads, absorbed) = self._work(document, marks, self.tags(document))
+    def explain(self, document: Document, marks: Ints, aliases: Aliases) -> list[dict[str, object]]:
+        ranking, words, (heads, absorbed) = self._work(document, marks)
+        phrases = ranking.phrases
         own = summed(phrases, words.by(self.options.word_score))
         explanations: list[dict[str, object]] = []
-        for at in best.tolist():
-            first, score = phrases.first.item(at), scores.item(at)
+        for at, found in ranking.listed(ranking.scores, aliases).items():
+            first = phrases.first.item(at)
             last = first + phrases.length.item(at)
-            explanation = as_keyphrase(phrases, at, score, score)._asdict()
+            explanation = found._asdict()
             explanation["words"] = words.describe(document, first, last, self.options.word_score)
             members = [as_keyphrase(phrases, member, own.item(member), 0) for member in absorbed[heads == at]]
             if members:
@@ -40,8 +38,8 @@ class Rake(Method):
             explanations.append(explanation)
         return explanations
 
-    def _work(self, document: Document, marks: Ints, tags: Tags) -> tuple[Ranking, WordScores, Ints]:
-        options = self.options
+    def _work(self, document: Document, marks: Ints) -> tuple[Ranking, WordScores, Ints]:
+        options, tags = self.options, Tags(document.classes, document.proper)
         content = marks == CONTENT
         if not options.proper_nouns:
             content &= ~tags.proper
@@ -64,7 +62,7 @@ class Rake(Method):
             scores = (scores + np.bincount(heads, scores[members], len(scores))).round(DECIMALS)
             kept[members] = False
         best = best_first(phrases, scores, kept.nonzero()[0])
-        return Ranking(phrases, scores, best[: options.keep(len(best))]), words, absorbed
+        return Ranking(phrases, scores, best, options.keep(len(best))), words, absorbed
 
 
 def short_runs(document: Document, content: Bools, max_words: int) -> Runs:

@@ -21,7 +21,7 @@ class Stoplists:
     def mark(self, document: Document, corpus: Corpus | None) -> Ints:
         if self.words is not None:
             return _folded(self.words, document.language).mark(document)
-        return (corpus.stopwords if corpus else standard_stopwords(document.language)).mark(document)
+        return (corpus or standard_stopwords(document.language)).mark(document)
 
 
 @lru_cache(maxsize=64)

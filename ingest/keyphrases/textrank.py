@@ -5,11 +5,12 @@ from math import ceil
 import numpy as np
 
 from ingest.keyphrases.core import WordScores, find_runs
-from ingest.keyphrases.method import Method, Ranking, as_keyphrase, best_first, summed
+from ingest.keyphrases.method import Method, Ranking, best_first, summed
 from ingest.keyphrases.phrases import Phrases
 from ingest.keyphrases.rake import short_runs
 from ingest.keyphrases.results import Keyphrase
 from ingest.keyphrases.tagger import ADJECTIVE, Tags
+from ingest.stoplist.aliases import Aliases
 from ingest.text.arrays import Bools, Floats, Ints
 from ingest.text.document import Document
 from ingest.text.patterns import SPACE
@@ -21,30 +22,28 @@ MAX_ROUNDS = 100
 
 
 class TextRank(Method):
-    def rank(self, document: Document, marks: Ints, tags: Tags) -> Ranking:
-        return self._work(document, marks, tags)[0]
+    def rank(self, document: Document, marks: Ints) -> Ranking:
+        return self._work(document, marks)[0]
 
-    def keyphrases(self, document: Document, marks: Ints) -> list[Keyphrase]:
-        return self._describe(self.rank(document, marks, self.tags(document)), marks)
+    def keyphrases(self, document: Document, marks: Ints, aliases: Aliases) -> list[Keyphrase]:
+        return list(self._listed(self.rank(document, marks), marks, aliases).values())
 
-    def explain(self, document: Document, marks: Ints) -> list[dict[str, object]]:
-        ranking, ranks = self._work(document, marks, self.tags(document))
+    def explain(self, document: Document, marks: Ints, aliases: Aliases) -> list[dict[str, object]]:
+        ranking, ranks = self._work(document, marks)
         explanations: list[dict[str, object]] = []
-        for at, found in zip(ranking.best.tolist(), self._describe(ranking, marks), strict=True):
+        for at, found in self._listed(ranking, marks, aliases).items():
             first = ranking.phrases.first.item(at)
             words = enumerate(document.folded(first, first + ranking.phrases.length.item(at)), first)
             explanations.append(found._asdict() | {"words": [{"word": w, "score": ranks.item(i)} for i, w in words]})
         return explanations
 
-    def _describe(self, ranking: Ranking, marks: Ints) -> list[Keyphrase]:
-        phrases, scores, best = ranking
-        document, options = phrases.document, self.options
+    def _listed(self, ranking: Ranking, marks: Ints, aliases: Aliases) -> dict[int, Keyphrase]:
+        document, options = ranking.phrases.document, self.options
         words = WordScores(document, find_runs(document, marks == CONTENT), options.weights, options.stem)
-        rake_scores = summed(phrases, words.by(options.word_score))
-        return [as_keyphrase(phrases, at, scores.item(at), rake_scores.item(at)) for at in best.tolist()]
+        return ranking.listed(summed(ranking.phrases, words.by(options.word_score)), aliases)
 
-    def _work(self, document: Document, marks: Ints, tags: Tags) -> tuple[Ranking, Floats]:
-        options = self.options
+    def _work(self, document: Document, marks: Ints) -> tuple[Ranking, Floats]:
+        options, tags = self.options, Tags(document.classes, document.proper)
         node = (marks == CONTENT) & (tags.noun | (tags.classes[:, ADJECTIVE] > 0))
         if not options.proper_nouns:
             node &= ~tags.proper
@@ -64,7 +63,7 @@ class TextRank(Method):
         scores = summed(phrases, ranks[ids])
         best = best_first(phrases, scores, np.arange(len(phrases)))
         # The top third is already taken: of the words, as the paper has it.
-        return Ranking(phrases, scores, best if options.top == "third" else best[: options.top]), ranks[ids]
+        return Ranking(phrases, scores, best, len(best) if options.top == "third" else options.top), ranks[ids]
 
 
 def _page_rank(ids: Ints, node: Bools, joined: Bools) -> Floats:

@@ -9,8 +9,8 @@ from ingest.stoplist.statistics import Statistics
 from ingest.stoplist.tables import Tables
 from ingest.stoplist.tally import Tally
 
-LISTED, SUMMED = 1, 2
-"""The two stored formats."""
+LISTED, SUMMED_WORDS, SUMMED = 1, 2, 3
+"""The stored formats. `SUMMED_WORDS` lacks the tables of habits and tags, and is only read."""
 MAX_LISTED = 128
 """So many tallies are quicker to keep as they are than the tables are to load and save."""
 
@@ -50,7 +50,7 @@ class Counts:
         self._listed = None
 
     def statistics(self) -> Statistics:
-        return Statistics.summarise(self.articles, self.tables.stems, self.tables.grams)
+        return self.tables.statistics()
 
     def digest(self) -> str:
         """Return a fingerprint of the counters."""
@@ -68,9 +68,9 @@ class Counts:
     def from_bytes(cls, language: str, data: bytes) -> "Counts":
         counts = cls(language)
         if data[:1] == bytes([LISTED]):
-            counts._listed = list(map(bytes, sketch.unpack(LISTED, data)))
+            counts._listed = list(map(bytes, sketch.unpack(data, LISTED)))
         else:
-            counts._listed, counts._tables = None, Tables.from_parts(sketch.unpack(SUMMED, data))
+            counts._listed, counts._tables = None, Tables.from_parts(sketch.unpack(data, SUMMED, SUMMED_WORDS))
         return counts
 
 

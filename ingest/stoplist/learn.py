@@ -104,12 +104,13 @@ def _standard(code: str) -> frozenset[str]:
 
 
 def _describe(counts: Counts, origins: Mapping[str, str]) -> list[Stopword]:
-    words = list(origins)
+    words = [word for word in origins if " " not in word]  # A pinned phrase has no figures.
     rows = zip(words, *(column.tolist() for column in figures(counts.tables, words)), strict=True)
     stopwords = [
         Stopword(word, origins[word], frequency, *(_rounded(measures) if frequency else ()))
         for word, frequency, *measures in rows
     ]
+    stopwords += [Stopword(phrase, origin) for phrase, origin in origins.items() if " " in phrase]
     return sorted(stopwords, key=lambda stopword: (-(stopword.document_frequency or 0), stopword.word))
 
 

@@ -5,7 +5,7 @@ keeps the counts independent of order and lets an article be subtracted exactly.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import zstandard
@@ -18,32 +18,33 @@ Keys = NDArray[np.uint32]
 Cells = NDArray[np.int32]
 
 
-class Layout(NamedTuple):
-    bits: int
-    multipliers: tuple[int, ...]
-    """One odd number a row, for multiply-shift hashing."""
+# A published count is one byte: exact up to this, and then within 5% up to the largest that a cell can hold.
+_EXACT = 64
+LEVELS = np.concatenate((np.arange(_EXACT), np.geomspace(_EXACT, 2**31, 192).round())).astype(np.float32)
+_BOUNDS = (LEVELS[:-1] + LEVELS[1:]) / 2
 
-    @property
-    def width(self) -> int:
-        return 1 << self.bits
 
-    @property
-    def size(self) -> int:
-        return len(self.multipliers) << self.bits
+class Layout:
+    def __init__(self, bits: int, multipliers: tuple[int, ...]) -> None:
+        """`multipliers` has one odd number a row, for multiply-shift hashing."""
+        self.width = 1 << bits
+        self.size = len(multipliers) * self.width
+        self._multipliers = np.array(multipliers, np.uint32)[:, None]
+        self._shift = np.uint32(32 - bits)
+        self._row_starts = np.arange(0, self.size, self.width)[:, None]
 
     def slots(self, keys: Keys) -> NDArray[np.intp]:
         """Return, for each row, the place of each key in the rows laid end to end."""
-        slots = np.empty((len(self.multipliers), len(keys)), np.intp)
-        for row, multiplier in enumerate(self.multipliers):
-            slots[row] = (keys * np.uint32(multiplier) >> np.uint32(32 - self.bits)) + np.uint32(row << self.bits)
+        slots: NDArray[np.intp] = (keys * self._multipliers >> self._shift) + self._row_starts
         return slots
 
     def cleanest(self, counts: NDArray[Any], keys: Keys) -> NDArray[np.intp]:
         """Return the slot that each key shares with least else."""
         slots = self.slots(keys)
-        best = slots[0]
-        for other in slots[1:]:
-            best = np.where(counts.take(other) < counts.take(best), other, best)
+        found = counts.take(slots)
+        best, least = slots[0], found[0]
+        for row in range(1, len(slots)):
+            best, least = np.where(found[row] < least, slots[row], best), np.minimum(found[row], least)
         return best  # type: ignore[no-any-return]
 
 
@@ -52,6 +53,7 @@ WORDS = Layout(17, (0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35))
 GROUPED_WORDS = Layout(14, (0x27D4EB2F, 0x165667B1))
 STEMS = Layout(16, (0x7FEB352D, 0x846CA68B))
 GRAMS = Layout(19, (0x2C1B3C6D, 0x297A2D39))
+HABITS = Layout(18, (0x68E31DA5, 0xB5297A4D))
 
 
 def keys_of(hashes: Hashes) -> Keys:
@@ -63,6 +65,14 @@ def add(cells: Cells, slots: NDArray[np.intp], amounts: Cells) -> None:
         np.add.at(cells, row, amounts)
 
 
+def quantise(cells: Cells) -> NDArray[np.uint8]:
+    """Return the nearest of `LEVELS` for each count."""
+    codes = cells.astype(np.uint8)
+    large = np.flatnonzero(cells.view(np.uint32) > _EXACT)  # A count below zero is caught too, and becomes zero.
+    codes.flat[large] = _BOUNDS.searchsorted(cells.flat[large].astype(np.float32))
+    return codes
+
+
 def pack(version: int, parts: Sequence[bytes]) -> bytes:
     """Join and compress byte strings, behind the number of their format."""
     sizes = np.array([len(parts), *map(len, parts)], "<u4").tobytes()
@@ -70,8 +80,8 @@ def pack(version: int, parts: Sequence[bytes]) -> bytes:
     return bytes([version]) + compressor.compress(b"".join([sizes, *parts]))
 
 
-def unpack(version: int, data: bytes) -> list[memoryview]:
-    if data[:1] != bytes([version]):
+def unpack(data: bytes, *versions: int) -> list[memoryview]:
+    if not data or data[0] not in versions:
         raise InputError("the corpus counts were written by another version of newsrake")
     try:
         raw = memoryview(zstandard.decompress(memoryview(data)[1:]))

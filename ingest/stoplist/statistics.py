@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ingest.stoplist import sketch
-from ingest.stoplist.sketch import GRAMS, STEMS, Cells, Layout, keys_of
+from ingest.stoplist.publisher_tags import TagStatistics
+from ingest.stoplist.sketch import GRAMS, HABITS, LEVELS, STEMS, Layout, keys_of
 from ingest.text.arrays import Floats, Hashes, Ints
 
-FORMAT = 1
-# A count is exact up to this, and then within 5% up to the largest that a cell can hold.
-_EXACT = 64
-_LEVELS = np.concatenate((np.arange(_EXACT), np.geomspace(_EXACT, 2**31, 192).round())).astype(np.float32)
-_BOUNDS = (_LEVELS[:-1] + _LEVELS[1:]) / 2
+Codes = NDArray[np.uint8]
+
+WORDS_FORMAT, FORMAT = 1, 2
+"""The first lacks habits and tags, and is only read."""
 
 
 class StemCounts(NamedTuple):
@@ -38,16 +38,16 @@ class GramCounts(NamedTuple):
 
 
 class _Table:
-    def __init__(self, layout: Layout, codes: NDArray[np.uint8]) -> None:
+    def __init__(self, layout: Layout, codes: Codes) -> None:
         self.layout, self.codes = layout, codes.reshape(-1, layout.size)
         # A large corpus leaves something in every slot. Keys that stand for no word measure how much.
         probes = np.arange(2048, dtype=np.uint32) * np.uint32(0x61C88647)
-        found = _LEVELS[np.sort(self.codes[:, layout.cleanest(self.codes[0], probes)], kind="stable")]
+        found = LEVELS[np.sort(self.codes[:, layout.cleanest(self.codes[0], probes)], kind="stable")]
         background = found[:, len(probes) // 2, None]
         self.noise = float(found[0, len(probes) * 19 // 20] - background[0, 0])
         # Row by row, what each code stands for once that is taken off.
-        self._values = np.maximum(_LEVELS - background, 0).ravel()
-        self._offsets = np.arange(len(self.codes))[:, None] * len(_LEVELS)
+        self._values = np.maximum(LEVELS - background, 0).ravel()
+        self._offsets = np.arange(len(self.codes))[:, None] * len(LEVELS)
 
     def look_up(self, hashes: Hashes, fields: int | None = None) -> Floats:
         slots = self.layout.cleanest(self.codes[0], keys_of(hashes))
@@ -58,13 +58,9 @@ class _Table:
 class Statistics:
     """Counts by the hash of a stem, or of two or three stems (`Document.ngrams`). What is unseen counts zero."""
 
-    def __init__(self, articles: int, stems: NDArray[np.uint8], grams: NDArray[np.uint8]) -> None:
-        self.articles = articles
-        self._stems, self._grams = _Table(STEMS, stems), _Table(GRAMS, grams)
-
-    @classmethod
-    def summarise(cls, articles: int, stems: Cells, grams: Cells) -> "Statistics":
-        return cls(articles, _quantise(stems.ravel()), _quantise(grams.ravel()))
+    def __init__(self, articles: int, stems: Codes, grams: Codes, habits: Codes, tags: TagStatistics) -> None:
+        self.articles, self.tags = articles, tags
+        self._stems, self._grams, self._habits = _Table(STEMS, stems), _Table(GRAMS, grams), _Table(HABITS, habits)
 
     @property
     def noise(self) -> tuple[float, float]:
@@ -86,19 +82,20 @@ class Statistics:
             counts[:, at] = table.look_up(hashes[at], len(counts))
         return GramCounts(*counts)
 
+    def habits(self, hashes: Hashes) -> tuple[Floats, Floats]:
+        """Return how many articles surely hold each of `habits.habit_uses`, and how many are about it."""
+        holding, about = self._habits.look_up(hashes)
+        return holding - self._habits.noise, about
+
     def to_bytes(self) -> bytes:
-        tables = (self._stems.codes.tobytes(), self._grams.codes.tobytes())
-        return sketch.pack(FORMAT, [self.articles.to_bytes(8, "little", signed=True), *tables])
+        tables = [table.codes.tobytes() for table in (self._stems, self._grams, self._habits)]
+        return sketch.pack(FORMAT, [self.articles.to_bytes(8, "little", signed=True), *tables, *self.tags.to_parts()])
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Statistics":
-        articles, stems, grams = sketch.unpack(FORMAT, data)
+        articles, *parts = sketch.unpack(data, FORMAT, WORDS_FORMAT)
+        if data[0] == WORDS_FORMAT:
+            parts.append(memoryview(bytes(2 * HABITS.size)))
+        stems, grams, habits = (np.frombuffer(part, np.uint8) for part in parts[:3])
         count = int.from_bytes(articles, "little", signed=True)
-        return cls(count, np.frombuffer(stems, np.uint8), np.frombuffer(grams, np.uint8))
-
-
-def _quantise(cells: Cells) -> NDArray[np.uint8]:
-    codes = cells.astype(np.uint8)
-    large = np.flatnonzero(cells.view(np.uint32) > _EXACT)  # A count below zero is caught too, and becomes zero.
-    codes[large] = _BOUNDS.searchsorted(cells[large].astype(np.float32))
-    return codes
+        return cls(count, stems, grams, habits, TagStatistics.from_parts(*parts[3:]))

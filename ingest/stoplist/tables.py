@@ -1,5 +1,6 @@
-"""The sum of a corpus's tallies, in tables whose size never changes."""
+"""The sum of a corpus's tallies, in tables whose size never changes, but for that of the tags."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
@@ -9,7 +10,10 @@ from numpy.typing import NDArray
 
 from ingest.stoplist import sketch
 from ingest.stoplist.groups import GROUPS
-from ingest.stoplist.sketch import GRAMS, GROUPED_WORDS, STEMS, WORDS, Cells, Keys, Layout
+from ingest.stoplist.origin import PARTS
+from ingest.stoplist.publisher_tags import ENTRY, TagCounts, TagStatistics, tagged_part
+from ingest.stoplist.sketch import GRAMS, GROUPED_WORDS, HABITS, STEMS, WORDS, Cells, Keys, Layout
+from ingest.stoplist.statistics import Statistics
 from ingest.stoplist.tally import GRAM, MAX_WORDS, STEM, STEM_FIELDS, WORD, WORD_FIELDS, Tally
 
 # Spellings are kept for words in 1% of the articles, half of what it takes to stay on the stoplist.
@@ -33,6 +37,11 @@ class Tables:
         """Articles, articles that repeat the stem, then `STEM_FIELDS`."""
         self.grams: Cells = np.zeros((2, GRAMS.size), np.int32)
         """Articles, and articles that repeat the bigram or trigram."""
+        self.habits: Cells = np.zeros((2, HABITS.size), np.int32)
+        """A source's articles that hold a passage or a name, and those that are about the name."""
+        self.tagged_stems: Cells = np.zeros((PARTS, STEMS.size), np.int32)
+        """For each part of the corpus, its articles that have tags and hold the stem."""
+        self.tags = TagCounts()
         self.spellings: dict[int, str] = {}
 
     @property
@@ -52,6 +61,11 @@ class Tables:
         )
         return frequency.clip(0, self.articles)
 
+    def statistics(self) -> Statistics:
+        tags = TagStatistics.summarise(self.tags, self.tagged_stems, self.stems[0])
+        stems, grams, habits = map(sketch.quantise, (self.stems, self.grams, self.habits))
+        return Statistics(self.articles, stems, grams, habits, tags)
+
     def to_parts(self) -> list[bytes]:
         keys = np.array(list(self.spellings), "<u4").tobytes()
         return [keys, "\n".join(self.spellings.values()).encode(), *self.counters()]
@@ -62,16 +76,20 @@ class Tables:
         keys, spellings, lengths, *rest = parts
         tables.spellings = dict(zip(np.frombuffer(keys, "<u4").tolist(), str(spellings, "utf-8").split(), strict=True))
         tables.lengths.ravel()[:] = np.frombuffer(lengths, "<i8")
-        for table, used, values in zip(tables._tables(), rest[::2], rest[1::2], strict=True):
+        if len(rest) > 2 * len(tables._tables()):
+            *rest, entries, counts = rest
+            tables.tags = TagCounts(bytes(entries), bytes(counts))
+        # Counts in the first format end before the habits.
+        for table, used, values in zip(tables._tables(), rest[::2], rest[1::2], strict=False):
             sketch.decode(used, values, table.ravel())
         return tables
 
     def _tables(self) -> tuple[Cells, ...]:
-        return self.group_sizes, self.grouped, self.words, self.stems, self.grams
+        return self.group_sizes, self.grouped, self.words, self.stems, self.grams, self.habits, self.tagged_stems
 
     def counters(self) -> list[bytes]:
         parts = [part for table in self._tables() for part in sketch.encode(table.ravel())]
-        return [self.lengths.astype("<i8").tobytes(), *parts]
+        return [self.lengths.astype("<i8").tobytes(), *parts, *self.tags.to_parts()]
 
     def _fold(self, tallies: Sequence[Tally], sign: np.int32) -> None:
         lengths = np.array([tally.length for tally in tallies])
@@ -85,6 +103,9 @@ class Tables:
         _add(self.words, WORDS, words, sign, words["counts"].T)
         _add(self.stems, STEMS, stems, sign, [stems["counts"][:, 0] > 1, *stems["counts"].T])
         _add(self.grams, GRAMS, grams, sign, grams["counts"].T > 1)
+        habits = np.frombuffer(b"".join(tally.habits for tally in tallies), GRAM)
+        _add(self.habits, HABITS, habits, sign, habits["counts"].T > 0)
+        self._fold_tags(tallies, sign)
 
         keys = words["key"].copy()
         starts = np.cumsum([0, *(len(tally.words) // WORD.itemsize for tally in tallies)])
@@ -98,6 +119,15 @@ class Tables:
         if sign > 0:
             self._remember(tallies, keys, starts)
 
+    def _fold_tags(self, tallies: Sequence[Tally], sign: np.int32) -> None:
+        self.tags.add(np.frombuffer(b"".join(tally.tags for tally in tallies), ENTRY), int(sign))
+        by_part = defaultdict(list)
+        for tally in tallies:
+            if (part := tagged_part(tally.tags)) is not None:
+                by_part[part].append(tally.stems)
+        for part, stems in by_part.items():
+            _add(self.tagged_stems[part : part + 1], STEMS, np.frombuffer(b"".join(stems), STEM), sign, ())
+
     def _remember(self, tallies: Sequence[Tally], keys: Keys, starts: NDArray[np.intp]) -> None:
         """Note how the words that are now frequent are spelt, and forget those that no longer are."""
         floor = max(SPELLING_FLOOR, SPELLING_SHARE * self.articles)
@@ -106,7 +136,7 @@ class Tables:
         new = (self.document_frequency(distinct) >= floor) & ~np.isin(distinct, known, assume_unique=True)
         places = np.sort(places[new])
         owners = starts.searchsorted(places, side="right") - 1
-        lines = {owner: tallies[owner].spellings.decode().split() for owner in set(owners.tolist())}
+        lines = {owner: tallies[owner].spellings.decode(errors="replace").split() for owner in set(owners.tolist())}
         line_numbers = places - starts[owners]
         for key, owner, line in zip(keys[places].tolist(), owners.tolist(), line_numbers.tolist(), strict=True):
             if line < len(lines[owner]):

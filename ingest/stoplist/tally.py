@@ -8,7 +8,10 @@ from numpy.typing import NDArray
 
 from ingest.article.model import Article
 from ingest.errors import InputError
-from ingest.stoplist.groups import groups_of
+from ingest.stoplist.groups import GROUPS, groups_of
+from ingest.stoplist.habits import habit_uses
+from ingest.stoplist.origin import origin_of
+from ingest.stoplist.publisher_tags import ENTRY, tag_entries
 from ingest.stoplist.sketch import keys_of
 from ingest.text.arrays import Bools, Hashes, Ints
 from ingest.text.document import Document
@@ -16,7 +19,8 @@ from ingest.text.language import CAPITAL, CLITIC, NOMINAL, NONWORD, STANDARD, VE
 from ingest.text.patterns import SPACE
 from ingest.text.stopwords import CONTENT, standard_stopwords
 
-FORMAT = 1
+WORDS_FORMAT, FORMAT = 1, 2
+"""The first lacks habits and tags, and is only read."""
 MAX_WORDS = 5_000
 """Only the start of a longer text is counted, which bounds a tally's size."""
 
@@ -27,7 +31,7 @@ STEM = np.dtype([("key", "<u4"), ("counts", "u1", len(STEM_FIELDS))])
 GRAM = np.dtype([("key", "<u4"), ("counts", "u1", 1)])
 
 # The format, the article's length in words, and the sizes in bytes of all parts but the last.
-_HEADER = struct.Struct("<BHBIII")
+_HEADERS = {WORDS_FORMAT: struct.Struct("<BHBIII"), FORMAT: struct.Struct("<BHBIIIII")}
 
 
 class Tally(NamedTuple):
@@ -39,20 +43,33 @@ class Tally(NamedTuple):
     grams: bytes
     spellings: bytes
     """One line for each word that could be learnt, in the order of `words`."""
+    habits: bytes = b""
+    """`GRAM` records of `habits.habit_uses`."""
+    tags: bytes = b""
+    """`publisher_tags.tag_entries`."""
 
     def to_bytes(self) -> bytes:
-        return b"".join((_HEADER.pack(FORMAT, self.length, *map(len, self[1:-1])), *self[1:]))
+        return b"".join((_HEADERS[FORMAT].pack(FORMAT, self.length, *map(len, self[1:-1])), *self[1:]))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Tally":
-        if len(data) < _HEADER.size or data[0] != FORMAT:
+        header = _HEADERS.get(data[0]) if data else None
+        if header is None or len(data) < header.size:
             raise InputError("an article's counts are damaged, or were written by a newer newsrake")
-        _, length, *sizes = _HEADER.unpack_from(data)
-        parts, start = [], _HEADER.size
+        _, length, *sizes = header.unpack_from(data)
+        parts, start = [], header.size
         for size in sizes:
             parts.append(data[start : start + size])
             start += size
-        return cls._make((length, *parts, data[start:]))
+        found = cls(length, *[*parts, data[start:]])
+        if start > len(data) or not found._is_whole():
+            raise InputError("an article's counts are damaged")
+        return found
+
+    def _is_whole(self) -> bool:
+        records = (self.words, WORD), (self.stems, STEM), (self.grams, GRAM), (self.habits, GRAM), (self.tags, ENTRY)
+        fits = all(len(part) % record.itemsize == 0 for part, record in records)
+        return fits and self.length <= MAX_WORDS and max(self.groups, default=GROUPS) < GROUPS
 
 
 def gram_starts(document: Document, content: Bools, inner: Bools) -> tuple[Ints, Ints]:
@@ -84,7 +101,12 @@ def tally(document: Document, article: Article) -> bytes:
     pairs, triples = gram_starts(document, content, is_word)
     hashes = np.concatenate((bigrams[pairs], trigrams[triples]))
     grams = _records(GRAM, hashes, np.ones((len(hashes), 1), np.uint8))[0]
-    return Tally(int(is_word.sum()), groups_of(article), words, stems, grams, spellings).to_bytes()
+
+    origin = origin_of(article)
+    hashes, about = habit_uses(document, origin)
+    habits = _records(GRAM, hashes[:MAX_WORDS], about[:MAX_WORDS, None].view(np.uint8))[0]
+    tags = tag_entries(document, article, origin)
+    return Tally(int(is_word.sum()), groups_of(article), words, stems, grams, spellings, habits, tags).to_bytes()
 
 
 def _uses(document: Document, content: Bools) -> NDArray[np.uint8]:

@@ -1,14 +1,19 @@
 """The corpus counts of each language, and the tallies that wait to be folded into them."""
 
+import logging
 from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Row
 
+from ingest.errors import InputError
 from ingest.stoplist.counts import Counts
+from ingest.stoplist.tally import Tally
 from schema.database import rows, run
 
 FOLD_BATCH = 2000
+
+log = logging.getLogger(__name__)
 
 
 def backlog(db: Connection) -> Sequence[Row[Any]]:
@@ -49,7 +54,8 @@ def fold(db: Connection, language: str, counts: Counts) -> int:
         FOLD_BATCH,
     )
     if taken:
-        counts.fold([tally for added, tally in taken if added], [tally for added, tally in taken if not added])
+        sound = [(added, tally) for added, tally in taken if _is_sound(tally, language)]
+        counts.fold([tally for added, tally in sound if added], [tally for added, tally in sound if not added])
         run(
             db,
             "UPDATE corpora SET counts = :counts, articles = :articles, unpublished = true WHERE language = :language",
@@ -58,3 +64,13 @@ def fold(db: Connection, language: str, counts: Counts) -> int:
             language=language,
         )
     return len(taken)
+
+
+def _is_sound(tally: bytes, language: str) -> bool:
+    """A damaged tally is left out when it comes and again when it goes, so that it never holds up the others."""
+    try:
+        Tally.from_bytes(tally)
+    except InputError as error:
+        log.warning("left an article out of the corpus counts", extra={"language": language, "error": str(error)})
+        return False
+    return True

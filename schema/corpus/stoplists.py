@@ -1,6 +1,6 @@
-"""Stoplist versions and pins. A version's words never change once it is published."""
+"""Stoplist versions, pins and aliases. A version's words never change once it is published."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -18,6 +18,8 @@ class Version:
     articles: int
     words: list[Stopword]
     learnt: list[Stopword]
+    pins: dict[str, bool]
+    aliases: dict[str, str]
 
 
 class State(NamedTuple):
@@ -47,14 +49,17 @@ def load(db: Connection, language: str, number: int | None = None) -> Version | 
     """Return a version, by default the current one."""
     found = run(
         db,
-        """SELECT version, articles, words, learnt FROM stoplists
+        """SELECT version, articles, words, learnt, pins, aliases FROM stoplists
         WHERE language = :language
             AND version = coalesce(CAST(:number AS bigint),
                 (SELECT version FROM corpora WHERE language = :language))""",
         language=language,
         number=number,
     ).first()
-    return found and Version(found.version, found.articles, _stopwords(found.words), _stopwords(found.learnt))
+    if found is None:
+        return None
+    words, learnt = _stopwords(found.words), _stopwords(found.learnt)
+    return Version(found.version, found.articles, words, learnt, found.pins or {}, found.aliases or {})
 
 
 def statistics(db: Connection, language: str, number: int) -> bytes | None:
@@ -91,9 +96,11 @@ def publish(
                 UPDATE stoplists SET statistics = NULL WHERE language = :language AND statistics IS NOT NULL
                     AND version <= (SELECT version FROM next) - {VERSIONS_WITH_STATISTICS}
             )
-            INSERT INTO stoplists (language, version, cause, articles, words, learnt, pins, had_statistics, statistics)
+            INSERT INTO stoplists (
+                language, version, cause, articles, words, learnt, pins, aliases, had_statistics, statistics)
             SELECT :language, version, :cause, :articles, :words, :learnt,
-                (SELECT json_object_agg(word, stop) FROM pins WHERE language = :language), :has, :statistics
+                (SELECT json_object_agg(word, stop) FROM pins WHERE language = :language),
+                (SELECT json_object_agg(alias, name) FROM name_aliases WHERE language = :language), :has, :statistics
             FROM next RETURNING version""",
             language=language,
             cause=cause,
@@ -137,3 +144,16 @@ def restore_pins(db: Connection, language: str, number: int) -> None:
         language=language,
         number=number,
     )
+
+
+def aliases(db: Connection, language: str) -> dict[str, str]:
+    query = "SELECT alias, name FROM name_aliases WHERE language = :language ORDER BY name, alias"
+    return dict(rows(db, query, language=language))
+
+
+def replace_aliases(db: Connection, language: str, names: Mapping[str, str]) -> None:
+    run(db, "DELETE FROM name_aliases WHERE language = :language", language=language)
+    insert = (
+        "INSERT INTO name_aliases SELECT :language, * FROM unnest(CAST(:aliases AS text[]), CAST(:names AS text[]))"
+    )
+    run(db, insert, language=language, aliases=list(names), names=list(names.values()))

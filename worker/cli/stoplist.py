@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ingest.errors import UsageError
+from worker.cli.options import language_code
 from worker.cli.output import json_option, print_rows, remark
 from worker.servers.connect import database
 
@@ -14,15 +14,9 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection
 
 
-def _language(_context: click.Context, _option: click.Parameter, given: str) -> str:
-    from ingest.text.detect import normalise_language
-
-    if not (code := "und" if given == "und" else normalise_language(given)):
-        raise UsageError(f"--language must be a language code such as en or nb, not {given!r}")
-    return code
-
-
-language_option = click.option("--language", "-l", required=True, callback=_language, help="Such as en, nb or nn.")
+language_option = click.option(
+    "--language", "-l", required=True, type=language_code, metavar="CODE", help="Such as en, nb or nn."
+)
 words_argument = click.argument("words", nargs=-1, required=True, metavar="WORD...")
 
 
@@ -113,11 +107,11 @@ def diff(language: str, old: int | None, new: int | None, as_json: bool) -> None
 @words_argument
 @click.option("--in/--out", "stop", default=True, help="Make them stopwords (the default), or never.")
 def pin(language: str, words: tuple[str, ...], stop: bool) -> None:
-    """Force words onto the list, or off it.
+    """Force words or phrases onto the list, or off it. Put a phrase in quotes.
 
     \b
     Example:
-      newsrake stoplist pin --language en reuters
+      newsrake stoplist pin --language en reuters "getty images"
       newsrake stoplist pin --language en --out police
     """
     from worker.operations import stoplists
@@ -132,7 +126,7 @@ def pin(language: str, words: tuple[str, ...], stop: bool) -> None:
 @language_option
 @words_argument
 def unpin(language: str, words: tuple[str, ...]) -> None:
-    """Leave pinned words to the corpus again.
+    """Leave pinned words or phrases to the corpus again.
 
     \b
     Example:
@@ -148,9 +142,67 @@ def unpin(language: str, words: tuple[str, ...]) -> None:
 
 @command.command()
 @language_option
+@click.argument("name")
+@click.argument("others", nargs=-1, required=True, metavar="ALIAS...")
+def alias(language: str, name: str, others: tuple[str, ...]) -> None:
+    """Declare names the same: each ALIAS gets the tag and the key of NAME.
+
+    \b
+    Example:
+      newsrake stoplist alias --language en "United States" US USA America
+    """
+    from worker.operations import stoplists
+
+    name, *tidy = stoplists.tidied(language, (name, *others))
+    with _transaction() as db:
+        number = stoplists.alias(db, language, name, tidy)
+    _published(language, number)
+
+
+@command.command()
+@language_option
+@click.argument("others", nargs=-1, required=True, metavar="ALIAS...")
+def unalias(language: str, others: tuple[str, ...]) -> None:
+    """Let each ALIAS be a subject of its own again.
+
+    \b
+    Example:
+      newsrake stoplist unalias --language en America
+    """
+    from worker.operations import stoplists
+
+    tidy = stoplists.tidied(language, others)
+    with _transaction() as db:
+        number = stoplists.unalias(db, language, tidy)
+    _published(language, number)
+
+
+@command.command()
+@language_option
+@json_option
+def aliases(language: str, as_json: bool) -> None:
+    """List the names that are declared the same.
+
+    \b
+    Example:
+      newsrake stoplist aliases --language en
+    """
+    from worker.operations import stoplists
+
+    with _transaction() as db:
+        declared = stoplists.aliases(db, language)
+    print_rows(declared, as_json)
+    if not declared:
+        remark(f"{language} has no aliases")
+
+
+@command.command()
+@language_option
 @click.argument("number", type=int, required=False, metavar="[VERSION]")
 def rollback(language: str, number: int | None) -> None:
-    """Go back to the words and pins of an earlier version, by default the one before, and learn no more until `resume`.
+    """Go back to an earlier version's words, pins and aliases, and learn no more words until `resume`.
+
+    By default, to the version before the current one.
 
     \b
     Example:

@@ -1,7 +1,7 @@
 """Folding tallies into the corpus counts, and publishing the stoplists that follow from them."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -13,16 +13,19 @@ from ingest.stoplist.schedule import fold_is_due, version_is_due
 from schema.corpus import counts as stored_counts
 from schema.corpus import stoplists
 from schema.corpus.counts import FOLD_BATCH
-from schema.database import transact
+from schema.database import allow_long_work, transact
 
 log = logging.getLogger(__name__)
 
 
 def fold_due(engine: Engine, publishing: bool = True) -> None:
     """Fold a batch in each language where one is due."""
-    for row in transact(engine, stored_counts.backlog):
+
+    def fold_batch(row: Row[Any]) -> None:
         if fold_is_due(row.articles, row.waiting, row.age, FOLD_BATCH):
             transact(engine, _fold, row.language, publishing, False)
+
+    _in_each_language(engine, fold_batch, threads=1)
 
 
 def fold_all(engine: Engine, only_first_statistics: bool = False) -> None:
@@ -33,11 +36,20 @@ def fold_all(engine: Engine, only_first_statistics: bool = False) -> None:
             for batches_left in range(row.waiting // FOLD_BATCH, -1, -1):
                 transact(engine, _fold, row.language, not batches_left, True)
 
-    with ThreadPoolExecutor(2) as pool:  # A command is waiting for this, and much of it is NumPy's or the database's.
-        list(pool.map(catch_up, transact(engine, stored_counts.backlog)))
+    # A command is waiting for this, and much of it is NumPy's or the database's.
+    _in_each_language(engine, catch_up, threads=2)
+
+
+def _in_each_language(engine: Engine, work: Callable[[Row[Any]], None], threads: int) -> None:
+    """One language's failure is raised only when the others have had their turn."""
+    with ThreadPoolExecutor(threads) as pool:
+        turns = [pool.submit(work, row) for row in transact(engine, stored_counts.backlog)]
+    for turn in turns:
+        turn.result()
 
 
 def _fold(db: Connection, language: str, publishing: bool, always: bool) -> None:
+    allow_long_work(db)
     counts = stored_counts.lock(db, language)
     stored_counts.fold(db, language, counts)
     state = stoplists.state(db, language)

@@ -5,16 +5,20 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, RowMapping
 
+from ingest.article.model import Article
 from ingest.errors import NewsrakeError, UsageError
+from ingest.keyphrases.tags import key_of
+from ingest.stoplist.aliases import declared, withdrawn
 from ingest.stoplist.counts import Counts
 from ingest.stoplist.learn import Stopword, compose
+from ingest.text.document import Document
 from ingest.text.language import language as language_of
 from schema.corpus import counts as stored_counts
 from schema.corpus import stoplists
 from schema.corpus.stoplists import Version
 from worker.coordinator.folding import publish
 
-MAX_PIN_LENGTH = 100
+MAX_LETTERS = 100
 MAX_CAUSE_LENGTH = 200
 
 
@@ -65,13 +69,18 @@ def _only_in(these: list[Stopword], those: list[Stopword], change: str) -> list[
     return [{"change": change, **word._asdict()} for word in these if word.word not in others]
 
 
+def tidied(language: str, given: Sequence[str]) -> list[str]:
+    """Return words, phrases or names with single spaces, or refuse them."""
+    texts = [" ".join(text.split()) for text in given]
+    for text in texts:
+        if len(text) > MAX_LETTERS or not text.isprintable() or not len(Document(Article("", "", text, language))):
+            raise UsageError(f"a word, phrase or name of at most {MAX_LETTERS} characters is needed, not {text!r}")
+    return texts
+
+
 def pinnable(language: str, given: Sequence[str]) -> list[str]:
-    """Return the words as pins hold them."""
-    words = [language_of(language).fold(word.strip()) for word in given]
-    for word in words:
-        if len(word.split()) != 1 or len(word) > MAX_PIN_LENGTH or not word.isprintable():
-            raise UsageError(f"only single words can be pinned, not {word!r}")
-    return words
+    """Return words and phrases as pins hold them."""
+    return list(map(language_of(language).fold, tidied(language, given)))
 
 
 def pin(db: Connection, language: str, words: list[str], stop: bool) -> int:
@@ -91,10 +100,29 @@ def unpin(db: Connection, language: str, words: list[str]) -> int:
     return _republish(db, counts, "unpin", words)
 
 
+def alias(db: Connection, language: str, name: str, others: Sequence[str]) -> int:
+    """List the `tidied` others as `name`."""
+    counts = stored_counts.lock(db, language)
+    stoplists.replace_aliases(db, language, declared(stoplists.aliases(db, language), name, others, language))
+    return _republish(db, counts, "alias", [name, *others])
+
+
+def unalias(db: Connection, language: str, others: Sequence[str]) -> int:
+    counts = stored_counts.lock(db, language)
+    stoplists.replace_aliases(db, language, withdrawn(stoplists.aliases(db, language), others, language))
+    return _republish(db, counts, "unalias", others)
+
+
+def aliases(db: Connection, language: str) -> list[dict[str, str]]:
+    names = stoplists.aliases(db, language)
+    return [{"alias": other, "name": name, "key": key_of(name, language)} for other, name in names.items()]
+
+
 def _republish(db: Connection, counts: Counts, action: str, words: Sequence[str]) -> int:
     """Publish the operator's change, with the learnt words as they were."""
     current = stoplists.load(db, counts.language)
-    cause = " ".join((action, *words))[:MAX_CAUSE_LENGTH]
+    quoted = [f'"{word}"' if " " in word else word for word in words]
+    cause = " ".join((action, *quoted))[:MAX_CAUSE_LENGTH]
     return publish(db, counts, cause, current.learnt if current else None)
 
 
@@ -107,6 +135,7 @@ def roll_back(db: Connection, language: str, number: int | None) -> tuple[int, i
         raise NewsrakeError(f"the {language} stoplist has no earlier version")
     target = _version(db, language, number)
     stoplists.restore_pins(db, language, number)
+    stoplists.replace_aliases(db, language, target.aliases)
     stoplists.hold(db, language, True)
     return publish(db, counts, f"rollback to {number}", target.learnt), number
 

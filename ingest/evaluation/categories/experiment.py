@@ -13,12 +13,12 @@ from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.options import KeyphraseOptions
 from ingest.keyphrases.rake import Rake
 from ingest.keyphrases.stoplists import Stoplists
-from ingest.keyphrases.tagger import tag
+from ingest.keyphrases.tagger import tagged
 from ingest.keyphrases.textrank import TextRank
 from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.tally import tally
 from ingest.text.arrays import Bools, Hashes, Ints, hashes
-from ingest.text.document import Document
+from ingest.text.limit import document_of
 from ingest.text.stopwords import CONTENT
 
 
@@ -40,9 +40,9 @@ class Experiment:
     ) -> None:
         self.data, self.whole_phrases = data, whole_phrases
         self.tests = list(held_out(data.labels, folds, repeats))
-        self.documents = [Document(article) for article in data.articles]
+        self.documents = [document_of(article) for article in data.articles]
         self.tallies = list(map(tally, self.documents, data.articles))
-        self.tags = [tag(document, options.tagger) for document in self.documents]
+        self.tagged = [tagged(document, options.tagger) for document in self.documents]
         stoplists = Stoplists(options.stoplist)
         self.fixed_list = "file" if options.stoplist else "standard"
         self.marks: list[list[Ints]] = [[stoplists.mark(document, None)] for document in self.documents]
@@ -70,8 +70,9 @@ class Experiment:
 
         @cache
         def bag(article: int, marks: int) -> Hashes:
-            document = self.documents[article]
-            phrases, _, best = method.rank(document, self.marks[article][marks], self.tags[article])
+            document = self.tagged[article]
+            phrases, _, order, keep = method.rank(document, self.marks[article][marks])
+            best = order[:keep]
             if self.whole_phrases:
                 return phrases.hashes[best]
             steps = np.arange(phrases.longest)
@@ -89,9 +90,10 @@ class Experiment:
 
         def bags(corpora: dict[str, Corpus]) -> list[Hashes]:
             found = []
-            for document in self.documents:
+            for article, document in zip(self.data.articles, self.tagged, strict=True):
                 corpus = corpora.get(document.language.code)
-                keys = [k.key for k in extractor.keyphrases(document, corpus)]
+                listed = extractor.keyphrases(article, document, corpus, extractor.mark(document, corpus))
+                keys = [keyphrase.key for keyphrase in listed]
                 found.append(hashes(keys if self.whole_phrases else " ".join(keys).split()))
             return found
 

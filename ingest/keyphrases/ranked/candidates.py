@@ -1,93 +1,185 @@
-"""The phrases that the model chooses among: RAKE's runs, their parts, and runs joined by a word such as "of"."""
+"""The phrases that the model chooses among: whole names, RAKE's runs, their parts, and runs joined by "of"."""
 
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from ingest.keyphrases.core import Runs
-from ingest.keyphrases.options import KeyphraseOptions
-from ingest.keyphrases.phrases import Phrases, gram_table
-from ingest.stoplist.statistics import GramCounts, Statistics
+from ingest.keyphrases.phrases import Phrases, hashes_at
+from ingest.keyphrases.ranked.reading import Reading
+from ingest.keyphrases.tagger import OTHER, VERB
+from ingest.stoplist.publisher_tags import TagUses
+from ingest.stoplist.statistics import GramCounts
 from ingest.text import language as flag
-from ingest.text.arrays import Bools, Floats, Ints
+from ingest.text.arrays import Bools, Floats, Hashes, Ints, extend
 from ingest.text.document import Document
+from ingest.text.names.mentions import CONCEPT, PERSON, PLACE
 from ingest.text.patterns import SPACE
-from ingest.text.stopwords import FIXED, LEARNT
+from ingest.text.stopwords import LEARNT
+
+NO_NAME = -1
 
 
 class Candidates(Phrases):
-    """Phrases whose occurrences are in the order of the text."""
+    """Phrases whose occurrences are in the order of the text. `first` and `length` give a name's fullest form."""
 
-    _counts: GramCounts | None = None
+    def __init__(self, reading: Reading, runs: Runs, hashes: Hashes, forms: Runs | None = None) -> None:
+        """A mention's hash is the number of its subject, and `forms` has the form to show for each subject."""
+        document = reading.document
+        super().__init__(document, runs, reading.options.stem, hashes)
+        self.reading = reading
+        self.opening: Ints = self.first.copy()
+        """Where the phrase first stands, in any form."""
+        self.subject: Ints = np.full(len(self), NO_NAME)
+        self.kind: Ints = np.full(len(self), CONCEPT)
+        if forms:
+            names = slice(*self.hashes.searchsorted((0, len(forms.first))))
+            subjects = self.subject[names] = self.hashes[names]
+            self.first[names] = forms.first[subjects]
+            self.length[names] = forms.last[subjects] - self.first[names]
+            self.kind[names] = document.names.kind[subjects]
+        self.stems: Hashes = hashes_at(document.stem, self.first, self.length)
+        """The hashes by which the corpus knows the phrases."""
+        self.tag_uses = TagUses(*np.zeros((2, len(self)), np.float32))
+        if reading.tags:
+            self.tag_uses = reading.tags.look_up(reading.origin.part, self.stems)
+        # A margin on each side lets neighbours be looked up with no check.
+        self._repeats = np.zeros((int(self.lengths.max(initial=1)) + 4, len(document) + 4), np.float32)
+        self._repeats[self.lengths, self.starts + 2] = (self.count * (self.count > 1)).repeat(self.count)
+        self.bonds: Floats = np.maximum(self._repeats[2:4, 1:-2].max(axis=0), self._repeats[3, :-3])
+        """For each position, and for the end, how often the commonest repeated phrase across it occurs."""
 
-    def mean(self, rows: Floats) -> Floats:
-        """Average each row of values, one for each occurrence, by phrase."""
-        # Most phrases occur once, and `reduceat` is slow for short groups.
-        means = rows.take(self.bounds[:-1], axis=1)
-        repeated = self.count > 1
-        if len(counts := self.count[repeated]):
-            sums = np.add.reduceat(rows.compress(repeated.repeat(self.count), axis=1), counts.cumsum() - counts, axis=1)
-            means[:, repeated] = sums / counts.astype(np.float32)
-        return means
+    def only(self, chosen: Bools) -> Self:
+        """Return some of the phrases. What is known of their surroundings is still that of all."""
+        some, at = copy(self), chosen.nonzero()[0]
+        for name in ("count", "first", "length", "hashes", "opening", "subject", "kind", "stems"):
+            setattr(some, name, getattr(self, name)[at])
+        some.tag_uses = TagUses(self.tag_uses.tagged[at], self.tag_uses.held[at])
+        occurrences = chosen.repeat(self.count)
+        some.starts, some.lengths = self.starts[occurrences], self.lengths[occurrences]
+        some.bounds = np.zeros(len(at) + 1, np.intp)
+        some.count.cumsum(out=some.bounds[1:])
+        vars(some).pop("corpus_counts", None)
+        return some
+
+    def repeats(self, first: Ints, length: Ints) -> Floats:
+        """Return how often the phrase in each stretch occurs; zero unless it is a candidate, and repeated."""
+        repeats: Floats = self._repeats[length, first + 2]
+        return repeats
+
+    def repeats_around(self, first: Ints, length: Ints) -> Floats:
+        """Return `repeats` of the commonest phrase that adds one or two words to either end of each stretch."""
+        width = self._repeats.shape[1]
+        steps = np.array([[width + 2], [width + 1], [2 * width + 2], [2 * width]])
+        around: Floats = self._repeats.take(length * width + first + steps).max(axis=0)
+        return around
+
+    def sum_words(self, values: Floats) -> Floats:
+        """Quicker than the exact sum, and exact enough for a model."""
+        before = np.zeros(len(values) + 1)
+        values.cumsum(out=before[1:])
+        sums: Floats = before[self.first + self.length] - before[self.first]
+        return sums
 
     @cached_property
-    def bonds(self) -> Floats:
-        """For each position up to the last phrase's end, how often the commonest phrase across it occurs (log)."""
-        bonds = np.zeros(int((self.starts + self.lengths).max()) + 1, np.float32)
-        counts = self.count.repeat(self.count)
-        at = ((counts > 1) & (self.lengths > 1)).nonzero()[0]
-        strength, starts, lengths = np.log(counts[at], dtype=np.float32), self.starts[at], self.lengths[at]
-        for inside in range(1, int(lengths.max(initial=1))):
-            np.maximum.at(bonds, starts + np.minimum(inside, lengths - 1), strength)
-        return bonds
+    def corpus_counts(self) -> GramCounts:
+        """How many articles hold each phrase, and how many repeat it. Phrases of four words are not counted."""
+        if statistics := self.reading.statistics:
+            return statistics.phrases(self.stems, self.length)
+        return GramCounts(*np.zeros((2, len(self)), np.float32))
 
-    def corpus_counts(self, statistics: Statistics | None) -> GramCounts:
-        """Return how many articles hold each phrase, and how many repeat it. Phrases of four words are not counted."""
-        if statistics is None:
-            return GramCounts(*np.zeros((2, len(self)), np.float32))
-        if self._counts is None:
-            stems = self.hashes  # The corpus knows a phrase by its stems, also where stemming is off.
-            if not self.stem:
-                stems = gram_table(self.document, self.longest, True)[self.length - 1, self.first]
-            self._counts = statistics.phrases(stems, self.length)
-        return self._counts
+    def tagged_holders(self) -> Floats:
+        """Estimate how many of the articles whose tags teach this one hold each phrase."""
+        if (tags := self.reading.tags) is None:
+            return np.zeros(len(self), np.float32)
+        edges = self.document.stem[np.concatenate((self.first, self.first + self.length - 1))]
+        share = tags.share(self.reading.origin.part, edges).reshape(2, -1).min(axis=0)
+        holders: Floats = np.maximum(self.corpus_counts.df * share, self.tag_uses.held)
+        return holders
 
 
 def spans(
-    document: Document, alone: Bools, opens: Bools, inner: Bools, closes: Bools, longest: int, stem: bool
-) -> Candidates:
+    document: Document, words: Hashes, alone: Bools, opens: Bools, inner: Bools, closes: Bools, longest: int
+) -> tuple[Runs, Hashes]:
     """Collect the words that qualify `alone`, and the unbroken n-grams whose first, middle and last words do."""
     joined = document.gap == SPACE
     goes_on, ends = joined & inner, joined & closes
     starts = [alone.nonzero()[0]]
-    alive = opens
+    hashes = [words[starts[0]]]
+    alive, grams = opens, words
     for extra in range(1, min(longest, len(document))):
+        grams = extend(grams[:-1], words[extra:])
         starts.append((alive[:-1] & ends[extra:]).nonzero()[0])
+        hashes.append(grams[starts[-1]])
         alive = alive[:-1] & goes_on[extra:]
     first = np.concatenate(starts)
     lengths = np.arange(1, len(starts) + 1).repeat([len(at) for at in starts])
-    return Candidates(document, Runs(first, first + lengths), stem)
+    return Runs(first, first + lengths), np.concatenate(hashes)
 
 
-def propose(document: Document, marks: Ints, options: KeyphraseOptions) -> Candidates:
-    word = marks <= LEARNT
-    proper = document.proper
-    if options.stoplist is None:
-        # "Will Smith" and "First Minister" keep their stopwords.
-        joints = document.name_joints
-        word |= (marks == FIXED) & document.has(flag.STANDARD) & proper & (joints[1:] | joints[:-1])
-    if not options.proper_nouns:
-        word &= ~proper
+def propose(reading: Reading) -> Candidates:
+    document, names = reading.document, reading.document.names
+    word = (reading.marks <= LEARNT) & ~reading.habits.words
+    runs, hashes = _runs_of_words(reading, word)
+    if not reading.options.proper_nouns or not len(names.first):
+        return Candidates(reading, runs, hashes)
+    shown = _forms_to_show(document, reading.options.max_words)
+    forms = Runs(names.first[shown], names.last[shown])
+    # A name may hold stopwords, as "Will Smith" does, but not consist of them.
+    before = np.zeros(len(document) + 1, np.intp)
+    (reading.marks <= LEARNT).cumsum(out=before[1:])
+    listed = (before[forms.last] > before[forms.first]) & (forms.last - forms.first <= reading.options.max_words)
+    kept = listed[names.subject] & ~reading.habits.words[names.first]
+    runs = Runs(np.concatenate((runs.first, names.first[kept])), np.concatenate((runs.last, names.last[kept])))
+    return Candidates(reading, runs, np.concatenate((hashes, names.subject[kept])), forms)
+
+
+def _forms_to_show(document: Document, max_words: int) -> Ints:
+    """Return for each name its fullest mention or, if that is too long, the longest that is not."""
+    names = document.names
+    lengths = names.last - names.first
+    too_long = (lengths[names.fullest] > max_words).nonzero()[0].tolist()
+    shown = names.fullest.copy() if too_long else names.fullest
+    for subject in too_long:
+        mentions = (names.subject == subject).nonzero()[0]
+        shown[subject] = mentions[np.where(lengths[mentions] <= max_words, lengths[mentions], 0).argmax()]
+    return shown
+
+
+def _runs_of_words(reading: Reading, word: Bools) -> tuple[Runs, Hashes]:
+    """Return the candidates that are more than a name. They may start with a whole name, or end in a place."""
+    document, options, names = reading.document, reading.options, reading.document.names
+    proper, joints = document.proper, document.name_joints
     inner = word
     if options.trigrams:
         link = document.has(flag.LINK)
         tie = document.has(flag.TIE)
-        tie[1:-1] &= link[:-2] | (proper[:-2] & proper[2:])
+        tie[1:-1] &= link[:-2]
         inner = word | link | tie
-    # A phrase ends neither in an initial nor in a verb or adverb, unless the text uses that as a noun ("the killing").
-    nominal = np.bincount(document.forms, document.follows(document.has(flag.NOMINAL)))[document.forms] > 0
-    verbal = (document.classes[:, 2] + document.classes[:, 3] == 4) & ~nominal
+    named = proper | joints[:-1]
+    if options.proper_nouns:
+        kinds = names.kind[names.subject]
+        inner = inner | joints[:-1]
+        inner[names.first[kinds == PERSON]] = False  # What stands before a person is a title.
+    else:
+        word, inner = word & ~named, inner & ~named
+
+    # A phrase does not end in a verb or an adverb, unless the text uses that as a noun ("the killing").
     if document.language.capitalises_nouns:
         verbal = document.has(flag.LOWER)
-    closes = word & ~np.where(proper, document.has(flag.ABBREVIATION), verbal)
-    return spans(document, closes, word, inner, closes, options.max_words, options.stem)
+    else:
+        nominal = np.bincount(document.forms, document.follows(document.has(flag.NOMINAL)))[document.forms]
+        verbal = (document.classes[:, VERB] + document.classes[:, OTHER] == 4) & (nominal == 0)
+    alone = word & ~(named | verbal)
+    closes = alone.copy()
+    if options.proper_nouns:
+        ends = names.last[kinds == PLACE] - 1
+        closes[ends] = word[ends]
+    words = document.lemma if options.stem else document.word
+    (first, last), hashes = spans(document, words, alone, word & ~joints[:-1], inner, closes, options.max_words)
+    name_ends = np.zeros(len(document), np.intp)
+    name_ends[names.first] = names.last
+    more = name_ends[first] != last
+    return Runs(first[more], last[more]), hashes[more]

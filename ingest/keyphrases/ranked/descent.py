@@ -7,7 +7,6 @@ import numpy as np
 
 from ingest.text.arrays import Floats
 
-HIDDEN = (48, 16)
 BATCH = 256
 EPOCHS = 6
 MIN_STEPS = 600
@@ -15,14 +14,20 @@ RATE = 3e-3
 WARM_UP = 100
 DECAY = 0.4
 DROPOUT = 0.1
+SEED = 0
 
 
 def descend(
-    inputs: Floats, targets: Floats, weights: Floats, undropped: int, tick: Callable[[], object], seed: int = 0
+    inputs: Floats,
+    targets: Floats,
+    weights: Floats,
+    hidden: tuple[int, ...],
+    undropped: int,
+    tick: Callable[[], object],
 ) -> tuple[list[Floats], list[Floats]]:
     """Return each layer's matrix (inputs by units) and bias. The first `undropped` inputs are always kept."""
-    chance = np.random.default_rng(seed)
-    sizes = (inputs.shape[1], *HIDDEN, 1)
+    chance = np.random.default_rng(SEED)
+    sizes = (inputs.shape[1], *hidden, 1)
     matrices: list[Floats] = [chance.standard_normal(shape, np.float32) / shape[0] ** 0.5 for shape in pairwise(sizes)]
     biases: list[Floats] = [np.zeros(size, np.float32) for size in sizes[1:]]
     biases[-1] -= 3  # Keyphrases are rare.

@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,18 +16,23 @@ from ingest.keyphrases.ranked.candidates import Candidates
 from ingest.keyphrases.ranked.reading import Reading, read
 from ingest.keyphrases.stoplists import Stoplists
 from ingest.stoplist.corpus import Corpus
+from ingest.stoplist.origin import origin_of
 from ingest.stoplist.tally import tally
 from ingest.text.arrays import Bools
 from ingest.text.document import Document
 from ingest.text.frequencies import NO_LIST
+from ingest.text.limit import document_of
 
 VIEWS = 3
 SMALL_CORPUS = (5, 60)
+MIDDLING_CORPUS = (100, 800)
+SMALL_WITH_TAGS = 0.4
 WITHOUT_CLASSES = 0.25
 WITHOUT_FREQUENCIES = 0.06
 WITH_LEAD = 0.7
 MIN_LEAD, MAX_LEAD = 40, 400
 NO_MATCH = "no gold keyphrase occurs in its article as a candidate, so there is nothing to learn from"
+_match_key = lru_cache(maxsize=100_000)(match_key)
 
 
 class Example(NamedTuple):
@@ -39,8 +45,10 @@ class Example(NamedTuple):
 
 def matching(document: Document, candidates: Candidates, gold: frozenset[str]) -> Bools:
     """Say which candidates are gold keyphrases."""
-    spans = zip(candidates.first.tolist(), (candidates.first + candidates.length).tolist(), strict=True)
-    return np.array([match_key(document.written(*span), document.language) in gold for span in spans], bool)
+    starts = document.start[candidates.first].tolist()
+    ends = document.end[candidates.first + candidates.length - 1].tolist()
+    keys = (_match_key(document.text[start:end], document.language) for start, end in zip(starts, ends, strict=True))
+    return np.array([key in gold for key in keys], bool)
 
 
 def by_language(items: Sequence[Labelled]) -> dict[str, list[Labelled]]:
@@ -52,36 +60,59 @@ def by_language(items: Sequence[Labelled]) -> dict[str, list[Labelled]]:
 
 def corpus_of(items: Sequence[Labelled]) -> Corpus:
     """Count articles of one language."""
-    tallies = (tally(Document(article), article) for article, _ in items)
-    return Corpus.from_tallies(items[0].article.language, tallies)
+    return Corpus.from_tallies(
+        items[0].article.language, (tally(document_of(article), article) for article, _ in items)
+    )
 
 
 def plain_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Iterator[Example]:
     """Yield each article, all of one language, with the statistics of them all, as `extract` would have."""
     corpus, stoplists = corpus_of(items), Stoplists(options.stoplist)
     for article, keyphrases in items:
-        yield _example(Document(article), keyphrases, corpus, options, stoplists)
+        if len(document := document_of(article)):
+            yield Example(_read(document, article, corpus, options, stoplists), _keys(keyphrases, document))
 
 
 def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Iterator[Example]:
-    """Yield each article `VIEWS` times: with the whole corpus, a small one and none.
+    """Yield each article `VIEWS` times: in a corpus whose publishers tag as the gold does, in one with no tags, and in
+    a small one or none.
 
-    The last two also vary what the sets hold constant: whether there is a lead, a word bank and a frequency list.
+    The last view also varies what the sets hold constant: whether there is a lead, a word bank and a frequency list.
     """
-    yield from plain_examples(items, options)
     chance, stoplists = random.Random(0), Stoplists(options.stoplist)
-    rest = chance.sample(items, len(items))
-    while rest:
-        size = chance.randint(*SMALL_CORPUS)
-        batch, rest = rest[:size], rest[size:]
-        for corpus in (corpus_of(batch), None):
-            for article, keyphrases in batch:
-                document = Document(_with_lead(article) if chance.random() < WITH_LEAD else article)
-                if (luck := chance.random()) < WITHOUT_CLASSES:
-                    document.classes = np.zeros_like(document.classes)
-                if luck < WITHOUT_FREQUENCIES:
-                    document.commonness = np.full_like(document.commonness, NO_LIST)
-                yield _example(document, keyphrases, corpus, options, stoplists)
+    articles = [replace(article, tags=keyphrases) for article, keyphrases in items]
+    tallies = [tally(document_of(article), article) for article in articles]
+
+    def corpora(sizes: tuple[int, int]) -> Iterator[tuple[Corpus, list[int]]]:
+        rest = chance.sample(range(len(items)), len(items))
+        while rest:
+            size = chance.randint(*sizes)
+            batch, rest = rest[:size], rest[size:]
+            yield Corpus.from_tallies(articles[0].language, (tallies[at] for at in batch)), batch
+
+    whole = Corpus.from_tallies(articles[0].language, tallies)
+    for corpus, batch in corpora(MIDDLING_CORPUS):
+        for at in batch:
+            if len(document := document_of(articles[at])):
+                gold = _keys(items[at].keyphrases, document)
+                one, other = chance.sample((whole, corpus), 2)
+                yield Example(_read(document, articles[at], one, options, stoplists), gold)
+                yield Example(_read(document, articles[at], other, options, stoplists)._replace(tags=None), gold)
+    for corpus, batch in corpora(SMALL_CORPUS):
+        for at in batch:
+            if len(document := _varied(articles[at], chance)):
+                reading = _read(document, articles[at], corpus if chance.random() < 0.5 else None, options, stoplists)
+                tags = reading.tags if chance.random() < SMALL_WITH_TAGS else None
+                yield Example(reading._replace(tags=tags), _keys(items[at].keyphrases, document))
+
+
+def _varied(article: Article, chance: random.Random) -> Document:
+    document = document_of(_with_lead(article) if chance.random() < WITH_LEAD else article)
+    if (luck := chance.random()) < WITHOUT_CLASSES:
+        document.classes = np.zeros_like(document.classes)
+    if luck < WITHOUT_FREQUENCIES:
+        document.commonness = np.full_like(document.commonness, NO_LIST)
+    return document
 
 
 def _with_lead(article: Article) -> Article:
@@ -93,8 +124,11 @@ def _with_lead(article: Article) -> Article:
     return replace(article, lead=article.body[:end], body=article.body[end:])
 
 
-def _example(
-    document: Document, gold: Sequence[str], corpus: Corpus | None, options: KeyphraseOptions, stoplists: Stoplists
-) -> Example:
-    reading = read(document, stoplists.mark(document, corpus), corpus, options)
-    return Example(reading, frozenset(match_keys(gold, document.language)))
+def _read(
+    document: Document, article: Article, corpus: Corpus | None, options: KeyphraseOptions, stoplists: Stoplists
+) -> Reading:
+    return read(document, stoplists.mark(document, corpus), corpus, options, origin_of(article))
+
+
+def _keys(gold: Sequence[str], document: Document) -> frozenset[str]:
+    return frozenset(match_keys(gold, document.language))

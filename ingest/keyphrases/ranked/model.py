@@ -14,20 +14,23 @@ from ingest.errors import InputError
 from ingest.keyphrases.core import WordScores
 from ingest.keyphrases.options import KeyphraseOptions
 from ingest.keyphrases.ranked.candidates import Candidates
-from ingest.keyphrases.ranked.features import Features
+from ingest.keyphrases.ranked.features import Features, glance
 from ingest.keyphrases.ranked.network import Network
-from ingest.keyphrases.ranked.reading import FITTED_WEIGHTS, Reading
+from ingest.keyphrases.ranked.reading import FITTED_WEIGHTS, Reading, read
+from ingest.stoplist.origin import origin_of
 from ingest.text.arrays import Floats
 from ingest.text.document import Document
 from ingest.text.language import Language
 
 SHIPPED = Path(__file__).with_name("model.json")
-FORMAT = "newsrake-model-1"
+FIRST_FORMAT, FORMAT = "newsrake-model-1", "newsrake-model-2"
 MAX_BYTES = 64 * 2**20
 
 
 class Model(Protocol):
     kind: str
+    reads_tags: bool
+    """Whether its features say how often a phrase is a publisher's tag."""
 
     def knows(self, language: Language) -> bool:
         """Say whether the model has learnt how this language builds its phrases."""
@@ -35,7 +38,11 @@ class Model(Protocol):
 
     def propose(self, reading: Reading) -> Candidates: ...
 
-    def describe(self, reading: Reading, candidates: Candidates, scores: WordScores) -> Features: ...
+    def sift(self, glanced: Floats, language: str) -> Floats | None:
+        """Return rough log-odds from the features of `glance`; None if every candidate is to be described."""
+        ...
+
+    def describe(self, candidates: Candidates, scores: WordScores, glanced: Features) -> Features: ...
 
     def log_odds(self, values: Floats, language: str) -> Floats:
         """Return for each column of features the log-odds that its candidate is a keyphrase."""
@@ -71,7 +78,7 @@ def load(path: Path) -> tuple[Model, str]:
         raise InputError(f"{path}: a model file is at most {MAX_BYTES // 2**20} MB")
     try:
         data = orjson.loads(raw)
-        if data["format"] != FORMAT:
+        if data["format"] not in (FORMAT, FIRST_FORMAT):
             raise InputError(f"{path}: the model is from another release of newsrake; fit it again with `train`")
         model = build(data)
         if path != SHIPPED:
@@ -83,12 +90,15 @@ def load(path: Path) -> tuple[Model, str]:
 
 def _try_out(model: Model, languages: list[str]) -> None:
     """Fail now, rather than on the first article, if the arrays do not fit each other or the features."""
-    document = Document(Article("pier", "", "ferry terminal", "und"))
-    reading = Reading(document, np.zeros(len(document), np.int8), None, KeyphraseOptions())
-    candidates = model.propose(reading)
-    values = model.describe(reading, candidates, reading.word_scores(FITTED_WEIGHTS)).values
+    article = Article("pier", "", "ferry terminal", "und")
+    document = Document(article)
+    reading = read(document, np.zeros(len(document), np.int8), None, KeyphraseOptions(), origin_of(article))
+    candidates, scores = model.propose(reading), reading.word_scores(FITTED_WEIGHTS)
+    glanced = glance(candidates, scores)
+    values = model.describe(candidates, scores, glanced).values
     for language in languages:
         with np.errstate(all="raise", under="ignore"):
-            odds = model.log_odds(values, language)
-        if odds.shape != (len(candidates),) or not np.isfinite(odds).all():
-            raise ValueError
+            verdicts = model.log_odds(values, language), model.sift(glanced.values, language)
+        for odds in verdicts:
+            if odds is not None and (odds.shape != (len(candidates),) or not np.isfinite(odds).all()):
+                raise ValueError

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ingest.keyphrases.core import WordScores
 from ingest.keyphrases.ranked.candidates import Candidates, spans
 from ingest.keyphrases.ranked.features import Features
 from ingest.keyphrases.ranked.reading import Reading
@@ -19,7 +18,7 @@ from ingest.text.stopwords import CONTENT
 LONGEST = 3
 PATTERNS = 2 ** (LONGEST + 1) - 2
 """Each word is a noun or is not: an adjective if it modifies, a gerund if it comes last."""
-NAMES = [("phrase", name) for name in ("TF×IDF", "first position, as a share of the text", "word-class pattern")]
+PARTS = [("phrase", ["TF×IDF", "first position, as a share of the text", "word-class pattern"])]
 _DISTANCES_AT_ONCE = 2**20
 
 
@@ -36,30 +35,36 @@ def spread_patterns(values: Floats) -> Floats:
 
 class Pal(ABC):
     kind: str
+    reads_tags = False
 
     def knows(self, language: Language) -> bool:
         return True
 
     @staticmethod
     def propose(reading: Reading) -> Candidates:
-        document, marks, _, options = reading
-        content = (marks == CONTENT) & (options.proper_nouns | ~document.proper)
+        document, options = reading.document, reading.options
+        content = (reading.marks == CONTENT) & ~reading.habits.words & (options.proper_nouns | ~document.proper)
         noun = Tags(document.classes, document.proper).noun
         modifier = content & (noun | (document.classes[:, ADJECTIVE] > 0))
         head = content & (noun | _gerunds(document))
-        return spans(document, head, modifier, modifier, head, min(LONGEST, options.max_words), options.stem)
+        words = document.stem if options.stem else document.word
+        longest = min(LONGEST, options.max_words)
+        return Candidates(reading, *spans(document, words, head, modifier, modifier, head, longest))
+
+    def sift(self, glanced: Floats, language: str) -> None:
+        return None
 
     @staticmethod
-    def describe(reading: Reading, candidates: Candidates, scores: WordScores) -> Features:
-        document, _, statistics, _ = reading
-        df = candidates.corpus_counts(statistics).df
+    def describe(candidates: Candidates, *_: object) -> Features:
+        document, statistics = candidates.document, candidates.reading.statistics
+        df = candidates.corpus_counts.df
         idf = np.log(((statistics.articles if statistics else 0) + 2) / np.maximum(df, 1))
         other = (document.classes.argmax(axis=1) != NOUN) & ~document.proper
         pattern = 2**candidates.length - 2
         for word in range(LONGEST):
             pattern += 2**word * (other.take(candidates.first + word, mode="clip") & (word < candidates.length))
         size = len(document)
-        return Features(np.array([candidates.count / size * idf, candidates.first / size, pattern], np.float32), NAMES)
+        return Features(np.array([candidates.count / size * idf, candidates.first / size, pattern], np.float32), PARTS)
 
     @abstractmethod
     def log_odds(self, values: Floats, language: str) -> Floats: ...

@@ -11,7 +11,6 @@ from ingest.keyphrases.gold import Labelled
 from ingest.keyphrases.options import KeyphraseOptions
 from ingest.keyphrases.ranked.examples import NO_MATCH, by_language, plain_examples
 from ingest.keyphrases.ranked.pal import PATTERNS, Pal, spread_patterns
-from ingest.keyphrases.ranked.reading import FITTED_WEIGHTS
 from ingest.text.arrays import Bools, Floats
 
 SMOTE_NEIGHBOURS = 5
@@ -31,9 +30,8 @@ def fit_pal(
     for group in [part for items in sets for part in by_language(items).values()]:
         for example in plain_examples(group, options):
             tick()
-            reading = example.reading
-            if len(reading.document) and len(candidates := Pal.propose(reading)):
-                values.append(Pal.describe(reading, candidates, reading.word_scores(FITTED_WEIGHTS)).values)
+            if len(candidates := Pal.propose(example.reading)):
+                values.append(Pal.describe(candidates).values)
                 labels.append(example.labels(candidates))
     rows, right = np.hstack(values).T.astype(float), np.concatenate(labels)
     if not right.any():

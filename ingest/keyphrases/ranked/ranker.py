@@ -2,116 +2,138 @@
 
 import numpy as np
 
-from ingest.keyphrases.core import keyphrase
 from ingest.keyphrases.ranked import shifts
 from ingest.keyphrases.ranked.candidates import Candidates
+from ingest.keyphrases.ranked.features import Features, glance
 from ingest.keyphrases.ranked.model import Model
 from ingest.keyphrases.ranked.reading import FITTED_WEIGHTS, Reading
-from ingest.keyphrases.ranked.selection import Selection, display_merit
-from ingest.keyphrases.ranked.wholeness import bound_words, embellished, fragments, short_forms
+from ingest.keyphrases.ranked.selection import Selection
+from ingest.keyphrases.ranked.wholeness import fragments
 from ingest.keyphrases.results import Keyphrase
-from ingest.text.arrays import Bools, Floats, Ints
+from ingest.text.arrays import Bools, Floats
 
 EFFECTS_SHOWN = 8
-CLUSTER_POOL = 3
-"""Clusters are formed among so many times the phrases to keep; every single word would otherwise head one."""
+MIN_POOL = 60
+POOL = 3
+"""So many times the phrases to keep pass the sieve. Clusters are formed among as many."""
 
 
 def rank(model: Model, reading: Reading) -> "Ranking | None":
-    """Return None if the article has no candidate."""
-    candidates = model.propose(reading)
-    return Ranking(model, reading, candidates) if len(candidates) else None
+    """Return None if the article has no candidate that could be listed."""
+    proposed = model.propose(reading)
+    if not len(proposed):
+        return None
+    allowed = listable(proposed)
+    return Ranking(model, proposed, allowed) if allowed.any() else None
+
+
+def listable(candidates: Candidates) -> Bools:
+    allowed = ~fragments(candidates)
+    if candidates.reading.habits.names.any():
+        allowed &= ~shifts.habitual(candidates)
+    if candidates.reading.options.nouns_only:
+        allowed &= shifts.has_noun(candidates)
+    return allowed
 
 
 def probability(odds: Floats) -> Floats:
-    result: Floats = 1 / (1 + np.exp(-odds.astype(float).clip(-50, 50)))
+    result: Floats = 0.5 + 0.5 * np.tanh(odds.astype(float) / 2)
     return result
 
 
 class Ranking:
-    def __init__(self, model: Model, reading: Reading, candidates: Candidates) -> None:
-        self._model, self._reading, self.candidates = model, reading, candidates
-        document, _, statistics, options = reading
-        fitted = reading.word_scores(FITTED_WEIGHTS)
-        self._scores = fitted if options.weights == FITTED_WEIGHTS else reading.word_scores(options.weights)
-        self._rake = candidates.sum_words(self._scores.by(options.word_score))
-        self._features = model.describe(reading, candidates, fitted)
-        self.model_odds = self._odds = model.log_odds(self._features.values, document.language.code)
-        self._shifts: list[shifts.Shift] = []
+    def __init__(self, model: Model, proposed: Candidates, allowed: Bools) -> None:
+        self._model, self.proposed = model, proposed
+        reading = proposed.reading
+        self._options = options = reading.options
+        self._language = reading.document.language
+        self._fitted = reading.word_scores(FITTED_WEIGHTS)
+        self._scores = self._fitted if options.weights == FITTED_WEIGHTS else reading.word_scores(options.weights)
+        self._keep = options.keep(int(np.count_nonzero(allowed)))
 
-        nouns = shifts.has_noun(reading, candidates)
-        self._shift(shifts.stray(reading, candidates, nouns))
-        if not model.knows(document.language):
-            self._shift(shifts.unvouched(reading, candidates))
-        if statistics:
-            self._shift(shifts.subject(reading, candidates))
-        if self._scores is not fitted or options.word_score != "degree":
-            self._shift(shifts.reweighted(self._rake, candidates.sum_words(fitted.degree)))
-        allowed = ~fragments(document, candidates, options.max_words) & (nouns | (not options.nouns_only))
-        self._chosen = self._choose(allowed)
+        self._glanced = glance(proposed, self._fitted)
+        pool = self._pool(allowed)
+        self._candidates = candidates = proposed.only(pool)
+        glanced = Features(self._glanced.values.compress(pool, axis=1), self._glanced.parts)
+        self._features = model.describe(candidates, self._fitted, glanced)
+        self._model_odds = self._odds = model.log_odds(self._features.values, self._language.code)
+        self._rake = candidates.sum_words(self._scores.by(options.word_score))
+
+        self._shifts: list[shifts.Shift] = []
+        self._shift(shifts.stray(candidates))
+        if not model.knows(self._language):
+            self._shift(shifts.unvouched(candidates))
+        if reading.statistics:
+            self._shift(shifts.subject(candidates))
+            self._shift(shifts.everywhere(candidates, reading.statistics.articles))
+        if reading.tags and not model.reads_tags:
+            self._shift(shifts.tagged(candidates))
+        if self._reweighted:
+            self._shift(shifts.reweighted(self._rake, candidates.sum_words(self._fitted.degree)))
+        self._chosen = self._choose()
+
+    @property
+    def _reweighted(self) -> bool:
+        return self._scores is not self._fitted or self._options.word_score != "degree"
+
+    def _pool(self, allowed: Bools) -> Bools:
+        """Leave out the hopeless, which are most, before their features are built."""
+        size = max(MIN_POOL, POOL * self._keep)
+        # The sieve knows nothing of the user's weights, which may lift any phrase.
+        if self._reweighted or np.count_nonzero(allowed) <= size:
+            return allowed
+        rough = self._model.sift(self._glanced.values, self._language.code)
+        if rough is None:
+            return allowed
+        pool = np.zeros(len(allowed), bool)
+        pool[np.where(allowed, -rough, np.inf).argpartition(size)[:size]] = True
+        return pool
 
     def _shift(self, shift: shifts.Shift) -> None:
         self._shifts.append(shift)
         self._odds = self._odds + shift.effect
 
-    def _best_first(self, allowed: Bools) -> Ints:
-        among = allowed.nonzero()[0]
-        return among[(-self._odds[among]).argsort(kind="stable")]
-
-    def _choose(self, allowed: Bools) -> list[int]:
-        document, _, _, options = self._reading
-        short, full = np.hstack(
-            [
-                short_forms(document, self.candidates),
-                bound_words(document, self.candidates),
-                embellished(document, self.candidates),
-            ]
-        )
-        short, full = short[allowed[full]], full[allowed[full]]
-        self._shift(shifts.inherited(self._odds, short, full))
-        allowed[short] = False
-        keep = options.keep(int(allowed.sum()))
-        if options.cluster:
-            pool = self._best_first(allowed)[: CLUSTER_POOL * keep]
-            shift, absorbed = shifts.cluster(self.candidates, self._odds, pool)
+    def _choose(self) -> dict[int, Keyphrase]:
+        absorbed: set[int] = set()
+        if self._options.cluster:
+            best = (-self._odds).argsort(kind="stable")[: POOL * self._keep]
+            shift, members = shifts.cluster(self._candidates, self._odds, best)
             self._shift(shift)
-            allowed[absorbed] = False
-        selection = Selection(document, self.candidates, options.stem)
-        for phrase in self._best_first(allowed).tolist():
-            selection.offer(phrase)
-            if len(selection.chosen) == keep:
+            absorbed.update(members.tolist())
+        selection = Selection(self._candidates)
+        scores, rake_scores = probability(self._odds).round(6).tolist(), self._rake.round(6).tolist()
+        for phrase in (-self._odds).argsort(kind="stable").tolist():
+            if phrase not in absorbed:
+                selection.offer(phrase, scores[phrase], rake_scores[phrase])
+            if len(selection.chosen) == self._keep:
                 break
         return selection.chosen
 
     def keyphrases(self) -> list[Keyphrase]:
-        document, candidates, stem = self._reading.document, self.candidates, self._reading.options.stem
-        merit = display_merit(document, candidates)
-        scores, rakes = probability(self._odds[self._chosen]).round(6), self._rake[self._chosen].round(6)
-        found = []
-        for phrase, score, rake in zip(self._chosen, scores.tolist(), rakes.tolist(), strict=True):
-            starts, head = candidates.occurrences(phrase), candidates.bounds.item(phrase)
-            shown = starts[merit[head : head + len(starts)].argmax() if len(starts) > 1 else 0]
-            found.append(keyphrase(document, starts, candidates.length.item(phrase), shown, score, rake, stem))
-        return found
+        return list(self._chosen.values())
+
+    def all_scores(self) -> Floats:
+        """Return the model's own probability for each of `proposed`."""
+        features = self._model.describe(self.proposed, self._fitted, self._glanced)
+        return probability(self._model.log_odds(features.values, self._language.code))
 
     def explain(self) -> list[dict[str, object]]:
-        document, _, _, options = self._reading
+        candidates = self._candidates
         average = self._features.values.mean(axis=1)
         rows: list[dict[str, object]] = []
-        for phrase, found in zip(self._chosen, self.keyphrases(), strict=True):
-            first = self.candidates.first.item(phrase)
-            last = first + self.candidates.length.item(phrase)
-            words = self._scores.describe(document, first, last, options.word_score)
+        for phrase, found in self._chosen.items():
+            first = candidates.first.item(phrase)
+            last = first + candidates.length.item(phrase)
+            words = self._scores.describe(candidates.document, first, last, self._options.word_score)
             rows.append(found._asdict() | {"words": words, "effects": self._effects(phrase, average)})
         return rows
 
     def _effects(self, phrase: int, average: Floats) -> list[dict[str, object]]:
         """An effect is the log-odds that the phrase would lose if that feature were average for the article."""
-        values, names = self._features
-        own = values[:, phrase]
+        own = self._features.values[:, phrase]
         probes = np.where(np.eye(len(own), dtype=bool), average[:, None], own[:, None])
-        lost = self.model_odds[phrase] - self._model.log_odds(probes, self._reading.document.language.code)
-        effects = [(f"{part}: {name}", own[row], lost[row]) for row, (part, name) in enumerate(names)]
+        lost = self._model_odds[phrase] - self._model.log_odds(probes, self._language.code)
+        effects = list(zip(self._features.names, own, lost, strict=True))
         effects += [(name, value[phrase], effect[phrase]) for name, value, effect in self._shifts if effect[phrase]]
         effects.sort(key=lambda effect: -abs(effect[2]))
         return [

@@ -1,12 +1,15 @@
 """An article as the ranker reads it."""
 
-from copy import copy
 from typing import NamedTuple
 
 from ingest.keyphrases.core import WordScores, find_runs
 from ingest.keyphrases.options import KeyphraseOptions
-from ingest.keyphrases.tagger import tag
+from ingest.keyphrases.tagger import tagged
+from ingest.stoplist.aliases import NO_ALIASES, Aliases
 from ingest.stoplist.corpus import Corpus
+from ingest.stoplist.habits import Habits, find_habits
+from ingest.stoplist.origin import Origin
+from ingest.stoplist.publisher_tags import TagStatistics
 from ingest.stoplist.statistics import Statistics
 from ingest.text.arrays import Ints
 from ingest.text.document import Document
@@ -21,13 +24,22 @@ class Reading(NamedTuple):
     marks: Ints
     statistics: Statistics | None
     options: KeyphraseOptions
+    origin: Origin
+    habits: Habits
+    tags: TagStatistics | None
+    """None where no other article's tags teach this one anything."""
+    aliases: Aliases
 
     def word_scores(self, weights: tuple[float, float, float]) -> WordScores:
         return WordScores(self.document, find_runs(self.document, self.marks == CONTENT), weights, self.options.stem)
 
 
-def read(document: Document, marks: Ints, corpus: Corpus | None, options: KeyphraseOptions) -> Reading:
-    if options.tagger:
-        document = copy(document)
-        document.classes, document.proper = tag(document, options.tagger)
-    return Reading(document, marks, corpus.statistics if corpus else None, options)
+def read(document: Document, marks: Ints, corpus: Corpus | None, options: KeyphraseOptions, origin: Origin) -> Reading:
+    """The document must have words."""
+    document = tagged(document, options.tagger)
+    statistics = corpus.statistics if corpus else None
+    habits = find_habits(document, origin, statistics)
+    if corpus and corpus.pinned_out:
+        habits = habits.without(corpus.pinned_out.covered(document), document)
+    tags = statistics.tags if statistics and statistics.tags.teaches(origin.part) else None
+    return Reading(document, marks, statistics, options, origin, habits, tags, corpus.aliases if corpus else NO_ALIASES)

@@ -5,13 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ingest.keyphrases.ranked.candidates import Candidates
-from ingest.keyphrases.ranked.reading import Reading
+from ingest.keyphrases.ranked.candidates import NO_NAME, Candidates
+from ingest.keyphrases.ranked.features import tag_rate
 from ingest.keyphrases.tagger import ADJECTIVE, Tags
 from ingest.text.arrays import Bools, Floats, Ints
 from ingest.text.language import GENITIVE
+from ingest.text.names.mentions import CONCEPT, PLACE
 from ingest.text.stopwords import CONTENT
 
+PENALTY = 2.0
+EVERYWHERE = (0.3, 0.7)
+"""The penalty sets in, and is full, at these shares of the articles."""
+EVERYWHERE_DOUBT = 20
+"""So many more articles are assumed, since a few may well share their subject."""
 NOUNLESS_PENALTY = 1.0
 LOOSE_PENALTY = 1.2
 SUBJECT_BONUS = 1.4
@@ -26,24 +32,33 @@ class Shift(NamedTuple):
     """Added to the log-odds."""
 
 
-def has_noun(reading: Reading, candidates: Candidates) -> Bools:
-    document = reading.document
+def has_noun(candidates: Candidates) -> Bools:
+    document = candidates.document
     return candidates.sum_words(Tags(document.classes, document.proper).noun.astype(np.float32)) > 0
 
 
-def stray(reading: Reading, candidates: Candidates, nouns: Bools) -> Shift:
+def habitual(candidates: Candidates) -> Bools:
+    """Say which are names that the source repeats whatever the subject. A place or a usual tag is never one."""
+    habits: Bools = candidates.reading.habits.names[candidates.subject] & (candidates.subject != NO_NAME)
+    habits &= (candidates.kind != PLACE) & (candidates.kind != CONCEPT)
+    if candidates.tag_uses.held[habits].any():
+        habits &= 2 * candidates.tag_uses.held <= candidates.tagged_holders()
+    return habits
+
+
+def stray(candidates: Candidates) -> Shift:
     """An adjective says little by itself. Romance ones often name a nation, and may stay if the text repeats them."""
-    value = ~nouns & ((candidates.count == 1) | (not reading.document.language.head_first))
+    value = ~has_noun(candidates) & ((candidates.count == 1) | (not candidates.document.language.head_first))
     return Shift("phrase: has no noun", value, -NOUNLESS_PENALTY * value)
 
 
-def unvouched(reading: Reading, candidates: Candidates) -> Shift:
+def unvouched(candidates: Candidates) -> Shift:
     """The model learnt from English that a run of words is a phrase. Elsewhere it is as often a piece of a clause.
 
     So a phrase pays for each word before its last that is no adjective, genitive or name: in full if it occurs
     once, and half if twice, since a lead often echoes the title.
     """
-    document = reading.document
+    document = candidates.document
     loose = ((document.classes[:, ADJECTIVE] < 2) & ~document.name_joints[1:] & ~document.has(GENITIVE)).astype(
         np.float32
     )
@@ -52,13 +67,19 @@ def unvouched(reading: Reading, candidates: Candidates) -> Shift:
     return Shift("phrase: words that may not belong together", value, -LOOSE_PENALTY * value)
 
 
-def subject(reading: Reading, candidates: Candidates) -> Shift:
+def subject(candidates: Candidates) -> Shift:
     """Favour what other articles are about too: such phrases join articles, in a query as in a classifier."""
-    df, repeated = candidates.corpus_counts(reading.statistics)
+    df, repeated = candidates.corpus_counts
     low, high = SUBJECT_ARTICLES
     established = np.log(repeated.clip(low, high) / low) / log(high / low)
-    effect = SUBJECT_BONUS * established * repeated / (df + 5) * (reading.marks[candidates.first] == CONTENT)
+    effect = SUBJECT_BONUS * established * repeated / (df + 5) * (candidates.reading.marks[candidates.first] == CONTENT)
     return Shift("phrase: articles in the corpus that repeat it", repeated, effect)
+
+
+def everywhere(candidates: Candidates, articles: int) -> Shift:
+    """A word that most articles have tells none of them apart. Names are left to `habitual`."""
+    share = candidates.corpus_counts.df / (articles + EVERYWHERE_DOUBT) * (candidates.kind == CONCEPT)
+    return Shift("phrase: share of the articles that hold it", share, np.interp(share, EVERYWHERE, (0, -PENALTY)))
 
 
 def reweighted(chosen: Floats, fitted: Floats) -> Shift:
@@ -67,11 +88,10 @@ def reweighted(chosen: Floats, fitted: Floats) -> Shift:
     return Shift("phrase: RAKE score by your weights and word score", chosen, np.log(ours / theirs))
 
 
-def inherited(odds: Floats, short: Ints, full: Ints) -> Shift:
-    """A phrase ranks at least as high as a form that it stands in for, such as a surname."""
-    effect = np.zeros(len(odds))
-    np.maximum.at(effect, full, odds[short] - odds[full])
-    return Shift("phrase: stands in for another form", effect > 0, effect)
+def tagged(candidates: Candidates) -> Shift:
+    """For a model that reads no tags: move a phrase by how often it is a publisher's tag where it stands."""
+    held = candidates.tag_uses.held
+    return Shift("phrase: a tag of other articles that hold it", held, tag_rate(held, candidates.tagged_holders()))
 
 
 def cluster(candidates: Candidates, odds: Floats, pool: Ints) -> tuple[Shift, Ints]:

@@ -13,14 +13,20 @@ import numpy as np
 from ingest.errors import InputError
 from ingest.keyphrases.gold import Labelled
 from ingest.keyphrases.options import KeyphraseOptions
+from ingest.keyphrases.ranked.candidates import NO_NAME, Candidates
 from ingest.keyphrases.ranked.descent import descend
 from ingest.keyphrases.ranked.examples import NO_MATCH, Example, by_language, varied_examples
+from ingest.keyphrases.ranked.features import OPENING_WORDS, Features, glance
 from ingest.keyphrases.ranked.network import OTHER_LANGUAGES, Network
+from ingest.keyphrases.ranked.ranker import listable
 from ingest.keyphrases.ranked.reading import FITTED_WEIGHTS
-from ingest.text.arrays import Floats
+from ingest.text.arrays import Bools, Floats
 
-KEPT_SINGLETONS = 0.25
-"""The share that is kept of the commonest and least instructive examples: wrong phrases that occur once."""
+KEPT_SINGLETONS, KEPT_PAIRS = 0.1, 0.4
+"""The shares that are kept of the commonest and least instructive examples: wrong phrases that occur once or twice."""
+HIDDEN = (48, 16)
+SIEVE_HIDDEN = (12,)
+SAMPLED_ROWS = 20_000
 DECIMALS = 5
 
 
@@ -28,6 +34,7 @@ class Table(NamedTuple):
     """The examples of one set in one language, a row each."""
 
     language: str
+    glances: Floats
     values: Floats
     labels: Floats
     weights: Floats
@@ -43,16 +50,23 @@ def tabulate(sets: Sequence[Sequence[Labelled]], options: KeyphraseOptions, tick
 
 def _table(language: str, examples: Iterable[Example], tick: Callable[[], object]) -> Table | None:
     chance = np.random.default_rng(0)
-    values, labels, weights, shares = [], [], [], []
+    glances, values, labels, weights, shares = [], [], [], [], []
     for example in examples:
         tick()
         reading = example.reading
-        if not len(reading.document) or not len(candidates := Network.propose(reading)):
+        if not len(candidates := Network.propose(reading)):
             continue
         right = example.labels(candidates)
-        odds = np.where(right | (candidates.count > 1), 1, KEPT_SINGLETONS)
-        kept = chance.random(len(odds)) < odds
-        values.append(Network.describe(reading, candidates, reading.word_scores(FITTED_WEIGHTS)).values.T[kept])
+        odds = _odds_of_keeping(candidates, right)
+        kept = (chance.random(len(odds)) < odds) & listable(candidates)
+        if not kept.any():
+            continue
+        scores = reading.word_scores(FITTED_WEIGHTS)
+        glanced, parts = glance(candidates, scores)
+        glanced = glanced[:, kept]
+        features = Network.describe(candidates.only(kept), scores, Features(glanced, parts))
+        glances.append(glanced.T.astype(np.float16))
+        values.append(features.values.T.astype(np.float16))
         labels.append(right[kept])
         # This is what a hit adds to the article's F1 at ten.
         shares.append(1 / (10 + len(example.gold)))
@@ -61,25 +75,43 @@ def _table(language: str, examples: Iterable[Example], tick: Callable[[], object
         return None
     # A large set counts for more than a small one, but not in proportion.
     scaled = np.concatenate(weights, dtype=np.float32) / len(shares) ** 0.5
-    return Table(
-        language, np.concatenate(values), np.concatenate(labels, dtype=np.float32), scaled, np.mean(shares).item()
-    )
+    say = np.mean(shares).item()
+    return Table(language, np.vstack(glances), np.vstack(values), np.concatenate(labels, dtype=np.float32), scaled, say)
+
+
+def _odds_of_keeping(candidates: Candidates, right: Bools) -> Floats:
+    odds: Floats = np.array([KEPT_SINGLETONS, KEPT_PAIRS, 1])[np.minimum(candidates.count, 3) - 1]
+    odds[(candidates.subject != NO_NAME) | (candidates.opening < OPENING_WORDS)] *= 3
+    odds[right | (candidates.tag_uses.held > 0)] = 1
+    return np.minimum(odds, 1)
 
 
 def fit(tables: Sequence[Table], tick: Callable[[], object] = int) -> dict[str, Any]:
     """Return the data of a `Network`."""
     if not tables:
         raise InputError(NO_MATCH)
+    sieve = _fit_layers(tables, [table.glances for table in tables], SIEVE_HIDDEN, tick)
+    layers = _fit_layers(tables, [table.values for table in tables], HIDDEN, tick)
+    return {"kind": Network.kind, **layers, "sieve": sieve}
+
+
+def _fit_layers(
+    tables: Sequence[Table], values: list[Floats], hidden: tuple[int, ...], tick: Callable[[], object]
+) -> dict[str, Any]:
     sets = len(tables)
-    source = np.eye(sets, dtype=np.float32).repeat([len(table.labels) for table in tables], axis=0)
-    inputs = np.hstack([source, np.concatenate([table.values for table in tables])])
-    values = inputs[:, sets:]
-    centre, spread = values.mean(axis=0, dtype=float), values.std(axis=0) + 0.05
-    values -= centre
-    values /= spread
+    sample = np.vstack([rows[:: 1 + len(rows) // SAMPLED_ROWS] for rows in values]).astype(float)
+    centre, spread = sample.mean(axis=0), sample.std(axis=0) + 0.05
+    # Half precision halves the memory, which is most of what fitting needs.
+    inputs = np.zeros((sum(map(len, values)), sets + len(centre)), np.float16)
+    end = 0
+    for number, rows in enumerate(values):
+        for block in np.array_split(rows, 1 + len(rows) // SAMPLED_ROWS):
+            start, end = end, end + len(block)
+            inputs[start:end, number] = 1
+            inputs[start:end, sets:] = (block.astype(np.float32) - centre) / spread
     weights = np.concatenate([table.weights for table in tables])
     labels = np.concatenate([table.labels for table in tables])
-    matrices, biases = descend(inputs, labels, weights / weights.mean(), sets, tick)
+    matrices, biases = descend(inputs, labels, weights / weights.mean(), hidden, sets, tick)
 
     # The scaling is folded into the first layer, so that ranking need not do it.
     first = matrices[0][sets:] / spread[:, None]
@@ -89,7 +121,6 @@ def fit(tables: Sequence[Table], tick: Callable[[], object] = int) -> dict[str, 
         tastes[code] = np.average(by_set, axis=0, weights=[table.say * (table.language == code) for table in tables])
     tastes[OTHER_LANGUAGES] = np.mean(list(tastes.values()), axis=0)
     return {
-        "kind": Network.kind,
         "weights": [_rounded(matrix.T) for matrix in (first, *matrices[1:])],
         "biases": [_rounded(bias) for bias in biases[1:]],
         "tastes": {code: _rounded(bias) for code, bias in tastes.items()},

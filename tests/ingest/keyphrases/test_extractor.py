@@ -11,6 +11,7 @@ from ingest.article.model import Article
 from ingest.errors import InputError
 from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.options import METHODS, KeyphraseOptions
+from ingest.text.language import language as language_of
 
 STORY = Article(
     "Flood barrier approved",
@@ -69,7 +70,7 @@ def test_japanese_is_parted_where_the_script_changes():
 
 def test_turkish_casing():
     found = phrases("İZMİR LİMANI ve İzmir Limanı için karar. IRMAK ve ırmak.", "tr")
-    assert sorted(found) == ["karar", "İzmir Limanı", "ırmak"]
+    assert sorted(map(language_of("tr").fold, found)) == ["izmir limanı", "karar", "ırmak"]
 
 
 @pytest.mark.parametrize("method", METHODS)

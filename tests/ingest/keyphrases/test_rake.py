@@ -71,7 +71,7 @@ def test_a_trigram_must_occur_twice():
 
 def test_a_trigram_takes_a_whole_name():
     found = scores("It is the Bank of New York. We are at the Bank of New York.", trigrams=True)
-    assert set(found) == {"Bank of New York", "New York", "Bank"}
+    assert set(found) == {"Bank of New York"}
 
 
 def test_proper_nouns_go_before_candidates_are_formed():
@@ -166,7 +166,7 @@ def test_phrases_are_distinct_short_ordered_and_stand_in_the_text(title, body, o
     assert [row["phrase"] for row in Extractor(options).explain(article)] == [each.phrase for each in found]
     for each in found:
         assert each.phrase in f"{title} | {body}"
-        assert 1 <= len(each.key.split()) <= options.max_words
+        assert 1 <= len(each.phrase.split()) <= options.max_words
         assert all(getattr(article, each.section)[start:end].strip() for start, end in each.offsets)
 
 

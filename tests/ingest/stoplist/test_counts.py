@@ -12,8 +12,9 @@ from ingest.errors import InputError
 from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.counts import MAX_LISTED, Counts
 from ingest.stoplist.groups import GROUPS, groups_of
-from ingest.stoplist.sketch import GRAMS, STEMS, keys_of
+from ingest.stoplist.sketch import GRAMS, keys_of
 from ingest.stoplist.statistics import Statistics
+from ingest.stoplist.tables import Tables
 from ingest.stoplist.tally import MAX_WORDS, Tally
 from ingest.text.arrays import extend, hashes
 from tests.newsroom import articles, counted, tallies
@@ -106,7 +107,9 @@ def test_crowded_slots_do_not_make_unseen_phrases_frequent():
     grams = np.stack([chance.poisson(400, GRAMS.size), chance.poisson(20, GRAMS.size)]).astype(np.int32)
     frequent = hashes(["frequent"])
     grams[0, GRAMS.slots(keys_of(frequent))] += 100_000
-    statistics = Statistics.summarise(10**6, np.zeros((9, STEMS.size), np.int32), grams)
+    tables = Tables()
+    tables.grams = grams
+    statistics = tables.statistics()
     unseen = statistics.phrases(hashes(map(str, range(1000))), np.full(1000, 2)).df
     assert np.median(unseen) == 0
     assert (unseen > statistics.noise[1]).mean() < 0.08

@@ -64,9 +64,9 @@ def test_a_phrase_is_shown_without_a_headlines_capitals_or_a_genitive():
     assert phrases(body("Vi så på Vindhavns kai. Det er Vindhavns tur. Vi bor i Vindhavn.", "nb"))[0] == "Vindhavn"
 
 
-def test_no_phrase_ends_in_a_genitive():
-    found = phrases(body("Det er en tendens i landets og Norges egen politikk, sier Thomas.", "nb"))
-    assert set(found) == {"tendens", "politikk", "Thomas"}
+def test_no_tag_ends_in_a_genitive():
+    found = keyphrases(body("Det er en tendens i landets og Norges egen politikk, sier Thomas.", "nb"))
+    assert {each.tag for each in found} == {"tendens", "Norge", "politikk", "Thomas"}
 
 
 def test_offsets_lie_in_the_first_section():
@@ -85,7 +85,7 @@ def test_max_words():
 
 
 def test_weights_move_the_ranking():
-    assert "harbour" in phrases(weights=(1000.0, 1.0, 1.0))[0].lower()
+    assert phrases(weights=(1000.0, 1.0, 1.0))[0].lower() in STORY.title.lower()
     assert "harbour" not in " ".join(phrases(weights=(0.0, 0.0, 1.0), top=5)).lower()
 
 
@@ -112,7 +112,7 @@ def test_nouns_only():
 
 def test_trigrams():
     assert "cost of living" in phrases()
-    assert not any(" of " in phrase for phrase in phrases(trigrams=False, top=100))
+    assert [phrase for phrase in phrases(trigrams=False, top=100) if " of " in phrase] == ["Institute of Hydrology"]
 
 
 def test_a_cluster_goes_under_its_shortest_phrase():

@@ -1,0 +1,128 @@
+"""What a source repeats whatever the subject: stock sentences, credits, and names such as its own or an agency's."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from ingest.stoplist.origin import Origin
+from ingest.stoplist.statistics import Statistics
+from ingest.text.arrays import Bools, Floats, Hashes, Ints, extend
+from ingest.text.document import Document
+from ingest.text.language import CAPITAL, NONWORD, STANDARD
+from ingest.text.patterns import SENTENCE, SPACE
+
+CREDIT_WORDS = 16
+"""A credit is a sentence of at most so many words, most of them with a capital: "Photo: Ann Lee / Scanpix"."""
+PASSAGE_ARTICLES = (4, 200)
+PASSAGE_SHARE = 0.02
+"""A passage is a habit in this share of the source's articles, as long as that is within `PASSAGE_ARTICLES`."""
+NAME_ARTICLES = 8
+NAME_SHARE = 0.1
+SUBJECT_MENTIONS = 4
+SUBJECT_SHARE = 0.05
+"""A name is a habit if fewer than this share of the articles that hold it are about it."""
+
+_SOURCE_ITSELF = np.zeros(1, np.int64)
+_NAME_MARK = np.ones(1, np.int64)
+_DATELINE = re.compile(r"([^\n:()–—]{0,45}?)(?:\([^()\n]{2,30}\)\s*(?:[-–—:]+\s*)?|(?:\s-+|\s?[–—]+|:)\s+)(?=\W?(\w))")
+
+
+class Passages(NamedTuple):
+    """Each sentence, then each word that opens a stretch of a credit."""
+
+    hashes: Hashes
+    sentence: Ints
+    """The sentence of each."""
+    credit: Bools
+    sizes: Ints
+    """By sentence, as `credit` is."""
+
+
+def _passages(document: Document) -> Passages:
+    flags = document.flags
+    starts = (document.gap >= SENTENCE).nonzero()[0]
+    sizes = np.append(starts[1:], len(document)) - starts
+    # Numbers are left out, so that a date or a count may vary.
+    sentences = np.add.reduceat(document.word * (flags & NONWORD == 0), starts)
+    small = flags & (CAPITAL | NONWORD) == 0
+    credit = (2 * np.add.reduceat(small, starts, dtype=np.intp) < sizes) & (sizes <= CREDIT_WORDS)
+    cues = (credit.repeat(sizes) & (document.gap != SPACE) & (flags & (STANDARD | NONWORD) == 0)).nonzero()[0]
+    owners = np.concatenate((np.arange(len(starts)), starts.searchsorted(cues, side="right") - 1))
+    return Passages(np.concatenate((sentences, document.word[cues])), owners, credit, sizes)
+
+
+def _names(document: Document) -> tuple[Hashes, Bools]:
+    """Return each name's hash, and whether the article is about it."""
+    names = document.names
+    firsts, lasts = names.first[names.fullest], names.last[names.fullest]
+    hashes = extend(extend(document.stem[firsts], document.stem[lasts - 1]), _NAME_MARK)
+    weights = np.where(document.section[names.first] == 0, SUBJECT_MENTIONS, 1)
+    return hashes, np.bincount(names.subject, weights, len(hashes)) >= SUBJECT_MENTIONS
+
+
+def _of_source(hashes: Hashes, origin: Origin) -> Hashes:
+    return hashes ^ origin.source
+
+
+def habit_uses(document: Document, origin: Origin) -> tuple[Hashes, Bools]:
+    """Return what to count for the source, and for each whether it is a name that the article is about."""
+    if not len(document):
+        return _of_source(_SOURCE_ITSELF, origin), np.zeros(1, bool)
+    names, about = _names(document)
+    hashes = np.concatenate((_SOURCE_ITSELF, names, _passages(document).hashes))
+    subjects = np.zeros(len(hashes), bool)
+    subjects[1 : 1 + len(names)] = about
+    return _of_source(hashes, origin), subjects
+
+
+class Habits(NamedTuple):
+    words: Bools
+    """By word: it stands in a dateline, a credit or a stock sentence."""
+    names: Bools
+    """By subject of `Document.names`: the source names it whatever the subject."""
+    subject_share: Floats
+    """By subject: how often the source's articles that hold the name are about it. One more entry, zero, comes last."""
+
+    def without(self, kept: Bools, document: Document) -> "Habits":
+        """Take out these words, and the names that start in them."""
+        names = document.names
+        return self._replace(words=self.words & ~kept, names=self.names & ~kept[names.first[names.fullest]])
+
+
+def find_habits(document: Document, origin: Origin, statistics: Statistics | None) -> Habits:
+    """The document must have words. Nothing in its title is a habit."""
+    words = _datelines(document)
+    names, about = _names(document)
+    if statistics is None:
+        return Habits(words, np.zeros(len(names), bool), np.zeros(len(names) + 1))
+    passages = _passages(document)
+    hashes = _of_source(np.concatenate((names, passages.hashes, _SOURCE_ITSELF)), origin)
+    holding, subject = statistics.habits(hashes)
+    articles = holding.item(-1)
+
+    fewest, most = PASSAGE_ARTICLES
+    stock = np.zeros(len(passages.sizes), bool)
+    stock[passages.sentence[holding[len(names) : -1] >= min(max(fewest, PASSAGE_SHARE * articles), most)]] = True
+    # A text that is mostly stock sentences is a copy or a form, such as a daily notice, and they are its story.
+    if 2 * passages.sizes[stock & ~passages.credit].sum() > len(document):
+        stock &= passages.credit
+    words |= stock.repeat(passages.sizes) & (document.section > 0)
+
+    holding, subject = holding[: len(names)], subject[: len(names)]
+    frequent = holding >= max(NAME_ARTICLES, NAME_SHARE * articles)
+    shares = np.zeros(len(names) + 1)
+    shares[:-1] = (subject - about).clip(0) / (holding.clip(1) + 2)
+    return Habits(words, frequent & (subject < SUBJECT_SHARE * holding) & ~about, shares)
+
+
+def _datelines(document: Document) -> Bools:
+    """Mark "OSLO (NTB):" and the like where it opens the lead or the body. It needs no corpus."""
+    marked = np.zeros(len(document), bool)
+    for start in document.section_starts[1:]:
+        found = _DATELINE.match(document.text, start)
+        if found and not found[2].islower():
+            first, last = document.start.searchsorted((start, start + len(found[1])))
+            if (document.flags[first:last] & (CAPITAL | NONWORD | STANDARD)).all():
+                marked[first : document.start.searchsorted(found.end())] = True
+    return marked
