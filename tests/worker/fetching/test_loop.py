@@ -6,8 +6,8 @@ import gzip
 import psycopg
 from aiohttp import web
 
-from ingest.analysis import MAX_CHARACTERS
 from ingest.feeds.entry import Entry
+from ingest.text.limit import MAX_CHARACTERS
 from schema.database import run, transact
 from schema.worklist import requeue
 from tests.publisher import answer, page, story
