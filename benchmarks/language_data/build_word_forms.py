@@ -6,6 +6,7 @@ treebank, whose lemmas settle the forms that two words share, and --dutch a spaC
 
 import argparse
 import csv
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
@@ -29,6 +30,9 @@ EVERYDAY = 1e-6
 EVERYDAY_WORDS = 25_000
 OWN_FORM_BONUS = 3
 SHORTEST_HEAD = 4
+DOER_RATIO = 50
+"""If Bokmål's "priser" is so much commoner than "prisere", the Nynorsk "prisar" is a plural."""
+NYNORSK_ENDING = re.compile("m?(?:[aeo]|[aeo]?(?:r|ne|n|t))?")
 SCANDINAVIAN = ("nb", "nn", "da", "sv")
 # A plural's ending, and what the singular has instead, the likeliest first.
 ROMANCE_PLURALS = {
@@ -40,7 +44,8 @@ ROMANCE_PLURALS = {
 IRREGULAR_PLURALS = {"fr": "ux", "es": "es", "pt": "es", "it": "i"}
 """The ending of plurals that change within, such as "jóvenes" and "uomini"."""
 # The same for an adjective's agreeing forms. The doubled consonants of "grønne" and "snelle" are undone besides.
-AGREEING_ENDINGS = "e: a: ede:et ade:ad le:el ne:en re:er la:el na:en ra:er mle:mmel mla:mmal"
+AGREEING_ENDINGS = "e: a: ede:et ade:ad le:el ne:en re:er la:el na:en ra:er kre:kker mle:mmel mla:mmal"
+PLAIN_IN_ST = ("fast", "trist", "robust", "bevisst", "ubevisst", "låst", "løst")
 UNATTESTED = 300
 """No word is a form of one that is so many times rarer."""
 
@@ -133,7 +138,15 @@ def romance(bank: WordBank) -> dict[str, str]:
             # Singulars end in -e and -i too, so only the word bank can say that this is a plural.
             related = [one for one in singulars if given.get(one, one) == given.get(word, word) != word]
             singulars = related or [one for one in singulars if one in heads and word not in heads]
-        known = [one for one in singulars if one in words and len(one) > 2]
+        known = [
+            one
+            for one in singulars
+            if len(one) > 2
+            and (
+                one in words
+                or (word not in heads and bank.frequency(one) * OWN_FORM_BONUS > bank.frequency(word) > UNSEEN)
+            )
+        ]
         if not known and word in given and word.endswith(IRREGULAR_PLURALS[code]):
             known = [given[word]]
         best = max(known, key=lambda one: (given.get(word) == one, bank.frequency(one)), default=word)
@@ -161,11 +174,24 @@ def norwegian(bank: WordBank) -> dict[str, str]:
     if bank.code == "nb":
         return bank.likeliest([*bokmal, *attested])
     own = [(word, lemma) for lemma, words, letter in nynorsk_paradigms() if letter == "N" for word in words]
+    own = [
+        (word, lemma)
+        for word, lemma in own
+        if NYNORSK_ENDING.fullmatch(word.removeprefix(lemma)) or not word.startswith(lemma)
+    ]
     own = [(word, lemma) for word, lemma in own if word == lemma or not word.endswith("s")]
     # Nynorsk spells most nouns as Bokmål does, and inflects them in its own way.
+    forms = set(bokmal)
+    doers = {lemma[:-2] + "ar" for word, lemma in bokmal if lemma.endswith("er") and word == lemma + "e"}
+    doers |= {lemma for _, lemma in (*own, *attested) if lemma.endswith("ar") and len(lemma) > SHORTEST_HEAD}
+    own += [(doer + ending, doer) for doer in doers for ending in ("en", "ar", "ane", "e")]
     for word, lemma in bokmal:
-        if word == lemma.removesuffix("e") + "en" and not lemma.endswith("er"):
-            own += [(word[:-2] + ending, lemma) for ending in ("ar", "ane")]
+        root = lemma.removesuffix("e")
+        masculine = word == root + "en" and (root + "a", lemma) not in forms and not lemma.endswith("er")
+        if masculine or lemma.endswith("ing"):
+            own.append((root + "ane", lemma))
+            if root + "ar" not in doers or bank.frequency(root + "er") > DOER_RATIO * bank.frequency(root + "ere"):
+                own.append((root + "ar", lemma))
     return bank.likeliest([*bokmal, *own, *attested])
 
 
@@ -253,7 +279,8 @@ def adjectives_of(bank: WordBank) -> dict[str, str]:
     if code in ("nb", "nn"):
         pairs = list(exceptions("nb", "adj"))
         if code == "nn":
-            pairs += [(word, lemma) for lemma, words, letter in nynorsk_paradigms() if letter == "A" for word in words]
+            own = {word: lemma for lemma, words, letter in nynorsk_paradigms() if letter == "A" for word in words}
+            pairs = [*own.items(), *(pair for pair in pairs if pair[0] not in own)]
     elif code in ("da", "sv", "nl"):
         pairs = [(word, lemma) for word, lemma in looked_up(code) if lemma in bank.classes["A"]]
     else:
@@ -278,7 +305,8 @@ def plain_adjective(word: str, given: set[str], plain: set[str], words: set[str]
         roots.append(word[:-2])
     elif word.endswith("t"):
         roots += [root for root in (word[:-1], word[:-1] + word[-2:-1]) if root in given]
-    if not given.intersection(roots) and word.endswith(("re", "ste", "sta")):
+    superlative = word.endswith(("ste", "sta")) and word[:-1] not in PLAIN_IN_ST
+    if superlative or (word.endswith("re") and not given.intersection(roots) and not word.endswith("kre")):
         return word
     known = [root for root in roots if root in words and bank.frequency(root) * UNATTESTED > bank.frequency(word)]
     return max(known, key=lambda root: (root in given, root in plain, bank.frequency(root)), default=word)

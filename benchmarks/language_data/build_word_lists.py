@@ -1,4 +1,7 @@
-"""Derive spaCy's stop words and abbreviations, and wordfreq's frequencies, so that no run has to import either."""
+"""Derive spaCy's stop words and abbreviations, and wordfreq's frequencies, so that no run has to import either.
+
+The simplified forms of Chinese characters come from OpenCC.
+"""
 
 import gzip
 import json
@@ -9,9 +12,11 @@ import spacy.lang
 
 from benchmarks.language_data.tables import write
 from ingest.text import frequencies
+from ingest.text.segmenters import TRADITIONAL
 from ingest.text.word_classes import languages_with_classes
 from ingest.text.wordlists import KINDRED, SPACY_LISTS
 
+HAN = range(0x4E00, 0xA000)
 ABBREVIATION = re.compile(r"[^\W\d_][^\W\d_]+\.|(?:[^\W\d_]+\.){2,}")
 
 
@@ -27,7 +32,17 @@ def spacy_lists() -> dict[str, dict[str, str]]:
     return lists
 
 
+def simplified() -> dict[str, str]:
+    from opencc import OpenCC
+
+    convert = OpenCC("t2s").convert
+    forms = {character: convert(character) for character in map(chr, HAN)}
+    return {character: form for character, form in forms.items() if form != character and len(form) == 1}
+
+
 def main() -> None:
+    forms = simplified()
+    TRADITIONAL.write_text(f"{''.join(forms)}\n{''.join(forms.values())}\n", encoding="utf-8")
     SPACY_LISTS.write_bytes(gzip.compress(json.dumps(spacy_lists(), ensure_ascii=False).encode(), mtime=0))
     for code in languages_with_classes():
         if code not in KINDRED:

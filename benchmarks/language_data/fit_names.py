@@ -22,12 +22,14 @@ from ingest.text.names.mentions import CONCEPT, KINDS, PERSON
 from ingest.text.names.model import CONTINUES, OPENS, OUTSIDE, PLACES, SLOTS, Weights
 from ingest.text.patterns import SPACE
 
+UNKNOWN = 0
+"""The hash of no feature."""
 HIDDEN = 24
 FEATURES = 24_000
 EPOCHS, BATCH, RATE, DECAY = 7, 512, 0.006, 0.03
 LABELLED_WEIGHT = 0.35
 WITHOUT_WORD_BANK = 0.12
-"""The share of articles that are seen as in a language with no word bank."""
+"""The share of articles that are seen as in a language of which the model knows no word."""
 TITLE_CASE, UPPER_CASE = 0.2, 0.04
 """The shares of headlines that are recased."""
 WORD_DROPOUT, DROPOUT = 0.3, 0.08
@@ -77,7 +79,12 @@ def examples_of(row: dict[str, Any], labelled: bool, chance: random.Random) -> E
         if labelled and name == KINDS[PERSON] and last - first > 1 and document.has(flag.ROLE | flag.SEED)[first]:
             place[first : first + 2], kind[first] = (OUTSIDE, OPENS), CONCEPT
     at = evidence.possible_words(document)
-    features = evidence.features(document, at, chance.random() > WITHOUT_WORD_BANK).T.astype(np.int32)
+    foreign = chance.random() < WITHOUT_WORD_BANK
+    features = evidence.features(document, at, bool(document.language.forms) and not foreign).T.astype(np.int32)
+    if foreign:
+        features[:, np.isin(evidence.PROPERTIES, (evidence.WORD, evidence.SHORT_ENDING, evidence.LONG_ENDING))] = (
+            UNKNOWN
+        )
     return Examples(features, place[at], kind[at], np.ones(len(at), np.float32), np.full(len(at), labelled))
 
 
@@ -100,6 +107,7 @@ def commonest(examples: Examples) -> np.ndarray:
     worth = examples.weight * np.where(examples.place == OUTSIDE, 0.5, 1)
     own = np.where(evidence.OFFSETS == 0, 2, 1 / np.maximum(np.abs(evidence.OFFSETS), 1))
     hashes = hashes[(-np.bincount(ids.ravel(), np.outer(worth, own).ravel())).argsort(kind="stable")]
+    hashes = hashes[hashes != UNKNOWN]
     _, first = np.unique(hashes % SLOTS, return_index=True)
     return hashes[np.sort(first)][:FEATURES]
 

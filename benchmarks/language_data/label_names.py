@@ -26,7 +26,7 @@ def main() -> None:
         nlp.remove_pipe("tok2vec")
     for path in arguments.files:
         rows = [json.loads(line) for line in path.read_bytes().splitlines()]
-        rows = [row for row in rows if (row.get("language") or nlp.lang).replace("no", "nb") == nlp.lang]
+        rows = [row for row in rows if (row.get("language") or "").replace("no", "nb") == nlp.lang]
         random.Random(0).shuffle(rows)
         texts = (_text(row, arguments.characters) for row in rows[: arguments.articles])
         for found in nlp.pipe(texts, batch_size=8):

@@ -44,6 +44,7 @@ def annotated_words(paths: Iterable[Path], code: str) -> Iterator[tuple[str, str
 def write(folder: str, code: str, entries: Mapping[str, str]) -> None:
     path = path_of(folder, code)
     path.parent.mkdir(exist_ok=True)
+    path.unlink(missing_ok=True)  # A running program may have mapped the old file.
     path.write_bytes(pack(entries))
     print(f"{folder}/{path.name}: {len(entries):,} entries, {path.stat().st_size:,} bytes")
 
@@ -64,6 +65,8 @@ def _endings(
     """`words` are spelt backwards and sorted, and share their first `depth` letters."""
     labels = Counter(label for _, label in words)
     label = max(labels, key=lambda label: (labels[label], label == inherited)) if depth else ""
+    if heads_from and depth >= heads_from:
+        label = next((own for word, own in words if word[depth:] == WORD_START), label)
     ending = words[0][0] if len(words) == 1 else words[0][0][:depth]
     if heads_from and len(words) == 1 and len(ending) > max(depth, heads_from):
         ending = ending.removesuffix(WORD_START)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ingest.article.model import Article
 from ingest.text import language as flag
+from ingest.text import segmenters
 from ingest.text.arrays import Bools, Hashes, Ints, covered, dense_ids, extend
 from ingest.text.language import RECORD, language
 from ingest.text.memo import Allowance, Memo
@@ -42,7 +43,8 @@ class Document:
         lead_start = len(article.title) + len(_PARTING)
         self.section_starts = (0, lead_start, lead_start + len(article.lead) + len(_PARTING))
 
-        pieces = self.language.pattern.split(mend_apostrophes(self.text))
+        text, pattern, segmenter = mend_apostrophes(self.text), self.language.pattern, self.language.segmenter
+        pieces, roles = segmenter.split(text, pattern) if segmenter else (pattern.split(text), [])
         gaps = pieces[:-1:2]
         records = np.frombuffer(b"".join(map(self.language.records.__getitem__, pieces[1::2])), RECORD)
         self.word: Hashes = records["word"].copy()
@@ -56,7 +58,7 @@ class Document:
         self.commonness: Ints = records["commonness"].copy()
         """A level of `ingest.text.frequencies`."""
         self.known: Ints = records["known"].copy()
-        """The gazetteer's entry, for a word with a capital."""
+        """The gazetteer's entry, unless the word is in lower case."""
         self.endings: Ints = records["endings"].copy()
         lengths = records["length"].astype(np.int32)
         self.end: Ints = (np.fromiter(map(len, gaps), np.int32, len(gaps)) + lengths).cumsum(dtype=np.int32)
@@ -66,6 +68,10 @@ class Document:
         self._drop_abbreviations()
         marks = np.frombuffer(bytes(map(_GAPS.__getitem__, gaps)), np.uint8)
         self.gap: Ints = self._settle_gaps(marks)
+        self.roles: Ints = np.array(roles, np.uint8)
+        """What a segmenter takes each word for. Empty in a language that needs none."""
+        if segmenter:
+            self._follow(segmenter)
         self.quoted: Bools = marks & QUOTE > 0
         """A quotation mark or a colon stands before the word."""
         self.telling: Bools = self._telling_case()
@@ -104,6 +110,17 @@ class Document:
         gap[(marks & AMPERSAND > 0) & self.has(flag.CAPITAL)] = SPACE  # "Marks & Spencer"
         gap[:1] = PARAGRAPH
         return gap
+
+    def _follow(self, segmenter: segmenters.Segmenter) -> None:
+        roles = self.roles
+        self.flags[roles == segmenters.GRAMMAR] |= flag.CLITIC
+        self.classes[roles <= segmenters.NOUN] = (4, 0, 0, 0)
+        self.classes[roles == segmenters.ADJECTIVE] = (0, 4, 0, 0)
+        self.classes[roles == segmenters.VERB] = (1, 0, 3, 0)
+        if segmenter.spaces_part_phrases:
+            own_script = ~self.has(flag.CAPITAL | flag.LOWER | flag.DIGIT)
+            spaced = (self.start[1:] > self.end[:-1]) & own_script[1:] & own_script[:-1]
+            self.gap[1:] = np.maximum(self.gap[1:], spaced * PUNCTUATION)
 
     def _telling_case(self) -> Bools:
         sentence = self.sentence

@@ -13,7 +13,9 @@ from ingest.text.arrays import digest
 from ingest.text.frequencies import RARE, Frequencies
 from ingest.text.memo import Allowance, Memo
 from ingest.text.names.gazetteer import gazetteer
+from ingest.text.particles import Particles
 from ingest.text.patterns import HIRAGANA, STRAY_APOSTROPHES, UNSPACED, word_pattern
+from ingest.text.segmenters import SEGMENTERS, simplify
 from ingest.text.word_classes import UNKNOWN, WordClasses
 from ingest.text.word_forms import COMPOUND, LISTED, UNLISTED, WordForms
 from ingest.text.wordlists import own_words, spacy_words
@@ -68,7 +70,6 @@ RECORD = np.dtype(
 
 _RECORD_FIELDS = struct.Struct("<8s8s8sI4sIBBHH")
 _pack = _RECORD_FIELDS.pack
-_NO_CLUES = (0, 0, 0, 0)
 _LISTINGS = {LISTED: EVERYDAY, COMPOUND: EVERYDAY_TAIL}
 _NUMBER = re.compile(r"\d{1,4}(?:st|nd|rd|th|e|er|ère|ème|º|ª|:[ae])?")
 _DOTTED = re.compile(r"[^\W\d](?:\.[^\W\d]{1,4})+\.?|(?:[^\W\d]{1,4}\.){2,}")
@@ -99,6 +100,7 @@ class Language:
         self.plain_genitive = code in ("nb", "nn", "da", "sv")
         self._dotless_i = code in ("tr", "az")
         self.pattern = word_pattern(code)
+        self.segmenter = SEGMENTERS.get(code)
         own = (own_words(code, kind) for kind in ("stop", "links", "ties", "nominal", "verbal"))
         self.standard = frozenset(map(self.fold, spacy_words(code, "stop").union(*own)))
         self.seed = frozenset(own_words(code, "seed") | own_words(code, "months"))
@@ -135,10 +137,16 @@ class Language:
     def frequencies(self) -> Frequencies:
         return Frequencies(self.code)
 
+    @cached_property
+    def particles(self) -> Particles:
+        return Particles(self.code, self.frequencies)
+
     def fold(self, word: str) -> str:
         """Return the form that lists and counts use: lower case, composed, with plain apostrophes and hyphens."""
         if not word.isascii():
             word = _NOT_PLAIN.sub(_plain, unicodedata.normalize("NFC", word))
+            if self.code == "zh":
+                word = simplify(word)
         return self.lower(word)
 
     def lower(self, word: str) -> str:
@@ -173,16 +181,21 @@ class Language:
         if stem != word:
             stem_hash = digest(stem)
         lemma = self.lemma(word, flags, quarters[0], quarters[1]) if self.forms else stem
+        if self.particles and not flags & STANDARD and (bare := self.particles.bare(word)) != word:
+            lemma = self.stem(bare)
+            flags |= CLITIC if self._listed.get(bare, 0) & STANDARD else 0
         if lemma != word:
             lemma_hash = stem_hash if lemma == stem else digest(lemma)
-        more, *clues = self._name_clues(written, word, lemma, flags) if flags & (CAPITAL | INNER_CAPITAL) else _NO_CLUES
+        if flags & (LOWER | INNER_CAPITAL) == LOWER:
+            return _pack(hashed, stem_hash, lemma_hash, flags, quarters, len(written), level, 0, 0, 0)
+        more, *clues = self._name_clues(written, word, lemma, flags)
         return _pack(hashed, stem_hash, lemma_hash, flags | more, quarters, len(written), level, *clues)
 
     def _flags(self, written: str, word: str) -> int:
         flags = self._listed.get(word, 0)
         if not word.isalpha() or len(written) > MAX_WORD_LENGTH:
             flags |= self._shape(word) | (NONWORD if len(written) > MAX_WORD_LENGTH else 0)
-        if not word.isascii() and UNSPACED.search(word):
+        if not word.isascii() and not self.segmenter and UNSPACED.search(word):
             flags |= _japanese_shape(word) if self.code == "ja" else NONWORD | UNSEGMENTED
         if written[0].isupper():
             # "Ap." and "U.S." are names; only "F.eks." is a sentence's capital.

@@ -30,7 +30,7 @@ _ELISIONS = {
     "ga": "[bdm]",
     "lb": "d",
 }
-_CLITICS = {"en": "s|ll|re|ve|d|m", "tr": r"\w+", "az": r"\w+", "ko": r"\w+", "ca": "[lmnst]|ls|ns"} | dict.fromkeys(
+_CLITICS = {"en": "s|ll|re|ve|d|m", "tr": r"\w+", "az": r"\w+", "ca": "[lmnst]|ls|ns"} | dict.fromkeys(
     ("nb", "nn", "da", "sv", "de", "nl"), "s"
 )
 _SENTENCE_END = re.compile("[.!?…。！？؟।۔։]")

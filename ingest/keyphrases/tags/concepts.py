@@ -7,7 +7,7 @@ from ingest.keyphrases.tags.agreement import agreeing
 from ingest.text import language as flag
 from ingest.text.document import IN_NAME, TELLING
 from ingest.text.language import Language
-from ingest.text.names.gazetteer import LISTS, gazetteer
+from ingest.text.names.gazetteer import LISTS, REGION, TOWN, gazetteer
 from ingest.text.patterns import mend_apostrophes
 from ingest.text.word_forms import PLURAL
 
@@ -41,10 +41,7 @@ def concept_tag(language: Language, written: str, casing: bytes, last_lemma: str
     if not words:
         return written, language.fold(written)
     if not language.forms:
-        key = " ".join(language.stem(word.folded) for word in words)
-        if last_lemma and len(words) == 1:
-            words[0].become(language.fold(last_lemma))
-        return _joined(words), key
+        return _without_word_bank(language, words, last_lemma)
     if language.fold(written) not in language.plurals:
         phrase = _before_link(words)
         if language.head_first:
@@ -53,6 +50,20 @@ def concept_tag(language: Language, written: str, casing: bytes, last_lemma: str
             _make_plain(language, phrase, language.fold(last_lemma) if len(phrase) == len(words) else "")
     tag = _joined(words)
     return tag, language.fold(tag).replace(".", "")
+
+
+def _without_word_bank(language: Language, words: list[_Word], last_lemma: str) -> tuple[str, str]:
+    """The tag stays as it is written, but for its particles, and the key is made of stems."""
+    bare = [language.particles.bare(word.folded) for word in words]
+    key = " ".join(map(language.stem, bare))
+    first, last = words[0], words[-1]
+    if last_lemma and first is last:
+        last.become(language.fold(last_lemma))
+    elif last.folded.startswith(bare[-1]):
+        last.become(bare[-1])
+    if not first.folded.startswith(bare[0]) and not last_lemma:
+        first.become(bare[0])
+    return _joined(words), key
 
 
 def _joined(words: list[_Word]) -> str:
@@ -79,6 +90,8 @@ def _recased(language: Language, word: _Word, telling: bool) -> str:
     if hyphen and (telling or gazetteer().get(opening.lower(), 0) & LISTS):
         return opening + hyphen + (rest if telling else rest.lower())
     if telling and not word.flags & (flag.EVERYDAY | flag.EVERYDAY_TAIL):
+        return shown
+    if not language.forms and gazetteer().get(word.folded, 0) & (TOWN | REGION):
         return shown
     return shown if not shown.isupper() and not shown[1:].islower() and not hyphen else language.lower(shown)
 
@@ -118,6 +131,9 @@ def _make_plain(language: Language, words: list[_Word], lemma: str) -> None:
         head.become(language.lemma(before, head.flags, head.noun, head.adjective))
     gender = forms.gender(head.folded)
     for word in words[:-1]:
-        attribute = word.shown.islower() if language.capitalises_nouns else word.adjective > 0
-        if attribute and not word.named and not word.flags & (flag.STANDARD | flag.NONWORD):
+        if language.capitalises_nouns:
+            attribute = word.shown.islower() and not word.flags & flag.STANDARD
+        else:
+            attribute = word.adjective > (2 if word.flags & flag.STANDARD else 0)
+        if attribute and not word.named:
             word.become(agreeing(language, word.folded, gender))

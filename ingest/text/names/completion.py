@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ingest.text import language as flag
 from ingest.text.arrays import extend
-from ingest.text.names.gazetteer import REGION
+from ingest.text.names.gazetteer import REGION, TOWN
 from ingest.text.names.mentions import CONCEPT, NAME, ORGANISATION, PERSON, PLACE, Span, odds_of
 from ingest.text.patterns import SPACE
 
@@ -208,7 +208,12 @@ def _add_owned_words(found: _Spans) -> None:
         if end == len(document) or document.gap.item(end) != SPACE:
             continue
         if document.has_at(end, flag.CLITIC):
-            owned = document.language.code == "en" and name.kind == ORGANISATION and not _goes_on(document, end)
+            owned = (
+                document.language.code == "en"
+                and name.kind != PERSON
+                and not document.known.item(end - 1) & (TOWN | REGION)
+                and not _goes_on(document, end)
+            )
             if owned and found.pair(end - 1) == found.word(end - 1):
                 _extend_all(found, end - 1)
         elif document.language.plain_genitive and document.text[document.end.item(end - 1) - 1] == "s":

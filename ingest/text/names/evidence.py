@@ -73,10 +73,9 @@ def features(document: "Document", at: Ints, word_bank: bool) -> Hashes:
     values[CLASSES] = _joined(document.classes.view("<u4")[:, 0] * word_bank, 2 * commonness + capital)
     values[ELSEWHERE], values[COMPANY] = _elsewhere(document, capital)
     values[BOND] = _bonds(document, capital)
-    if word_bank:
-        values[WORD] = document.word + capital
-        values[SHORT_ENDING], values[LONG_ENDING] = document.endings.T
-        values[FAMILY] = _joined(flags & (_WORD_BANK_FLAGS | CAPITALS), FAMILIES.get(document.language.code, 0))
+    values[WORD] = document.word + capital
+    values[SHORT_ENDING], values[LONG_ENDING] = document.endings.T
+    values[FAMILY] = _joined(flags & (_WORD_BANK_FLAGS | CAPITALS), FAMILIES.get(document.language.code, 0) * word_bank)
 
     seen = grid.take((PROPERTIES * width + _MARGIN + OFFSETS)[:, None] + at)
     hashes: Hashes = (seen + _SALTS) * _SCRAMBLE >> 32

@@ -9,8 +9,8 @@ from ingest.text.arrays import Bools, Floats, Ints
 from ingest.text.names import evidence, model
 from ingest.text.names.completion import completed
 from ingest.text.names.forms import link
-from ingest.text.names.gazetteer import gazetteer
-from ingest.text.names.mentions import CONCEPT, KINDS, PLACE, Names, Span, odds_of
+from ingest.text.names.gazetteer import GIVEN_NAME, REGION, gazetteer
+from ingest.text.names.mentions import CONCEPT, KINDS, PERSON, PLACE, Names, Span, odds_of
 from ingest.text.patterns import SPACE
 
 if TYPE_CHECKING:
@@ -19,18 +19,25 @@ if TYPE_CHECKING:
 _NEVER = -50.0
 # The log-odds above which a word is in a name: one with a capital, one without, and a stopword without.
 _CAPITAL_ODDS, _LOWER_ODDS, _SMALL_WORD_ODDS = -0.5, 1.0, -0.5
+_NO_PART = flag.STANDARD | flag.ROLE | flag.LOWER_TAIL | flag.NONWORD
 _SHARED_VERDICT = 0.4
 _AGREEMENT, _EVEN_AGREEMENT = 1.0, 0.4
 
 
 def find_names(document: "Document") -> Names:
-    return names_of(document, _marked_spans(document))
+    spans = _marked_spans(document)
+    caseless = ~document.has(flag.CAPITAL | flag.LOWER | flag.DIGIT | flag.NONWORD)
+    if caseless.any():
+        cased = [span for span in spans if not caseless[span.first : span.last].any()]
+        spans = sorted([*cased, *_caseless_spans(document, caseless)])
+    return names_of(document, spans)
 
 
 def names_of(document: "Document", spans: list[Span]) -> Names:
     """Make names of the spans that the model, a tagger or a segmenter has marked. They must be in order."""
     small = document.has(flag.STANDARD | flag.CLITIC) & ~document.has(evidence.CAPITALS)
-    whole = completed(document, _trimmed(spans, small.tolist()))
+    titles = document.has(flag.ROLE) | (document.has(flag.SEED) & ~document.has(flag.NAME))
+    whole = completed(document, _trimmed(spans, small.tolist(), titles.tolist()))
     # A stopword alone is a name only in capitals, or in mid-sentence: "WHO", "Per".
     doubtful = (
         document.has(flag.STANDARD) & ~document.has(flag.UPPER) & ~(document.telling & (document.known > 0))
@@ -46,9 +53,11 @@ def _marked_spans(document: "Document") -> list[Span]:
     capital = document.has(evidence.CAPITALS)
     inside, joints = np.zeros(size, bool), np.zeros(size + 1, bool)
     inside[at] = _inside(document, at, scores, capital[at])
+    inside[:-1] &= ~(document.has(flag.NUMBER)[:-1] & document.has(flag.MONTH)[1:])
     joints[at] = _continuing(scores)
     odds = np.zeros((size + 1, len(KINDS)), np.float32)
     odds[at + 1, :CONCEPT] = scores[:, model.PLACES :]
+    _join_capitals(document, inside, joints, odds[1:].argmax(axis=1) == PERSON)
     for middle in _bridged_places(document):
         inside[middle - 1 : middle + 2] = joints[middle : middle + 2] = True
         odds[middle + 1] = odds_of(PLACE)
@@ -62,6 +71,13 @@ def _marked_spans(document: "Document") -> list[Span]:
     means = (totals[last] - totals[first]) / np.sqrt(last - first)[:, None]
     means[:, CONCEPT] = _NEVER
     return list(map(Span, first.tolist(), last.tolist(), map(tuple, means.tolist())))
+
+
+def _caseless_spans(document: "Document", caseless: Bools) -> list[Span]:
+    """The model reads capitals. In a script that has none, a segmenter tells the names, and the gazetteer countries."""
+    kinds = np.minimum(document.roles, CONCEPT) if len(document.roles) else np.full(len(document), CONCEPT)
+    kinds[(document.known & REGION > 0) & ~document.has(flag.STANDARD | flag.CLITIC)] = PLACE
+    return [Span(at, at + 1, odds_of(kinds.item(at))) for at in (caseless & (kinds != CONCEPT)).nonzero()[0].tolist()]
 
 
 def _inside(document: "Document", at: Ints, scores: Floats, capital: Bools) -> Bools:
@@ -86,6 +102,19 @@ def _continuing(scores: Floats) -> Bools:
     return continuing
 
 
+def _join_capitals(document: "Document", inside: Bools, joints: Bools, personal: Bools) -> None:
+    """Take in the neighbours whose capitals have no other reason, where the model would end a name beside them."""
+    spare = document.has(flag.CAPITAL) & ~inside & ~document.has(_NO_PART)
+    joined = document.gap[1:] == SPACE
+    # A first name is followed by a surname, even if that is a common noun as well: "Martin Keller".
+    first_name = inside & personal & (document.known & GIVEN_NAME > 0) & ~document.follows(inside) & document.telling
+    after = (first_name[:-1] & spare[1:] & document.telling[1:] & joined).nonzero()[0] + 1
+    inside[after] = joints[after] = True
+    if not document.language.capitalises_nouns:
+        before = ((spare & document.telling)[:-1] & (inside & ~personal)[1:] & joined).nonzero()[0]
+        inside[before] = joints[before + 1] = True
+
+
 def _bridged_places(document: "Document") -> list[int]:
     """Return the small words in the middle of a known place's name: "Sogn og Fjordane", "Rio de Janeiro"."""
     joined = document.gap == SPACE
@@ -95,12 +124,12 @@ def _bridged_places(document: "Document") -> list[int]:
     return [at + 1 for at in middle.nonzero()[0].tolist() if known(document.written(at, at + 3).lower(), 0)]
 
 
-def _trimmed(spans: list[Span], small: list[bool]) -> list[Span]:
-    """Drop the small words at either end: "the", "of", "'s"."""
+def _trimmed(spans: list[Span], small: list[bool], titles: list[bool]) -> list[Span]:
+    """Drop the small words at either end ("the", "of", "'s"), and the titles before a person's name."""
     trimmed = []
     for span in spans:
         first, last, odds = span
-        while first < last and small[first]:
+        while first < last and (small[first] or (titles[first] and first + 1 < last and span.kind == PERSON)):
             first += 1
         while first < last and small[last - 1]:
             last -= 1

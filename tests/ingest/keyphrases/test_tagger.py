@@ -7,7 +7,9 @@ from ingest.article.model import Article
 from ingest.errors import UsageError
 from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.options import KeyphraseOptions
-from ingest.keyphrases.tagger import pipeline
+from ingest.keyphrases.tagger import pipeline, tagged
+from ingest.keyphrases.tags import subject
+from ingest.text.document import Document
 
 TAGGER = "en_core_web_sm"
 needs_pipeline = pytest.mark.skipif(not find_spec(TAGGER), reason=f"the spaCy pipeline {TAGGER} is not installed")
@@ -51,3 +53,14 @@ def test_a_missing_pipeline_is_named(name, why):
 def test_a_pipeline_that_does_not_tag_is_refused():
     with pytest.raises(UsageError, match="parts of speech"):
         pipeline("blank:en")
+
+
+def test_a_pipeline_supplies_names_kinds_and_lemmas(tmp_path):
+    import spacy
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("attribute_ruler").add([[{"LOWER": "kine"}]], {"POS": "NOUN", "LEMMA": "cow"})
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "ORG", "pattern": "London"}])
+    nlp.to_disk(tmp_path)
+    document = tagged(Document(Article("", "", "The kine left London.", "en")), str(tmp_path))
+    assert [subject(document, at, at + 1)[1:] for at in (1, 3)] == [("cow", "concept"), ("London", "organisation")]

@@ -45,7 +45,8 @@ def test_a_learnt_word_never_breaks_a_name():
         ("en", "flood-resistant", "A"),
         ("nb", "regjeringen", "N"),
         ("nb", "elsparkesykkelforbudet", "N"),
-        ("nn", "vakker", "A"),
+        ("nn", "vakre", "A"),
+        ("nn", "kjem", "V"),
         ("fr", "rapidement", "O"),
         ("pt", "chegaram", "V"),
     ],
@@ -59,3 +60,21 @@ def test_a_memo_is_bounded():
     assert [memo["x" * size] for size in range(200)] == list(range(200))
     assert len(memo) <= 10
     assert max(map(len, memo)) < 100
+
+
+@pytest.mark.parametrize("mark", "'’‘´`ʼ")
+def test_whatever_is_typed_for_an_apostrophe_is_one(mark):
+    assert content("The coach_s plan wasn_t ready and we_ll wait".replace("_", mark)) == "coach plan ready wait"
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "expected"),
+    [
+        ("nb", "Skolen får bl.a. lærere, dvs. ca. 3 mrd. kroner iht. planen", "Skolen lærere planen"),
+        ("de", "Firmen, z.B. Banken, zahlen ggf. 3 Mio. Euro", "Firmen Banken zahlen Euro"),
+        ("sv", "Djur, t.ex. katter m.fl. sover", "Djur katter sover"),
+        ("en", "The U.S. mill is at vg.no.", "U.S. mill vg.no"),
+    ],
+)
+def test_abbreviations_are_no_content(code, text, expected):
+    assert content(text, code) == expected

@@ -1,0 +1,123 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ingest.article.model import Article
+from ingest.text.document import Document
+from ingest.text.names.mentions import KINDS
+
+
+def subjects(body, language="en", title=""):
+    """Return each name as it is printed, with its kind and its mentions."""
+    document = Document(Article(title, "", body, language))
+    names = document.names
+    found = {printed: (KINDS[kind], []) for printed, kind in zip(names.printed, names.kind, strict=True)}
+    for first, last, subject in zip(names.first, names.last, names.subject, strict=True):
+        found[names.printed[subject]][1].append(document.written(first, last))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "name"),
+    [
+        ("en", "The BBC and Radio 5 share a studio. Listeners of Radio 5 complained.", "Radio 5"),
+        ("en", "Nasa marked the flight of Apollo 13. Apollo 13 never landed.", "Apollo 13"),
+        ("en", "The airline has ordered the Airbus 350 for long routes.", "Airbus 350"),
+        ("en", "She invoked Article 50 in spring, and Article 50 gave her two years.", "Article 50"),
+        ("en", "The deal gives 20th Century Studios a new owner.", "20th Century Studios"),
+        ("en", "Shares in Procter & Gamble fell.", "Procter & Gamble"),
+        ("en", "A rival has bought Sainsbury's. Staff at Sainsbury's were told.", "Sainsbury's"),
+        ("en", "The governor of the Bank of Canada spoke.", "Bank of Canada"),
+        ("nb", "Han bor i Sogn og Fjordane nå.", "Sogn og Fjordane"),
+        ("nb", "Hun forsker ved Universitetet i Agder.", "Universitetet i Agder"),
+        ("nb", "Det mener Hans Olav Lahlum, som skrev boka.", "Hans Olav Lahlum"),
+        ("nb", "Brevet kom fra Klima- og miljødepartementet i går.", "Klima- og miljødepartementet"),
+        ("nb", "Laget rykker opp til 3. divisjon. I 3. divisjon venter nye lag.", "3. divisjon"),
+        ("de", "Am Abend verlor der 1. FC Nürnberg sein Heimspiel.", "1. FC Nürnberg"),
+        ("pt", "A chuva parou em Rio de Janeiro durante a noite.", "Rio de Janeiro"),
+    ],
+)
+def test_a_name_is_whole(language, text, name):
+    assert name in subjects(text, language)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "name"),
+    [
+        ("en", "A nurse told Reuters 20 people were hurt.", "Reuters"),
+        ("nb", "Toget går i Bergen 17. mai. Det regner i Bergen 17. mai.", "Bergen"),
+        ("en", "They met Prime Minister Nora Lindqvist at noon.", "Nora Lindqvist"),
+        ("nb", "Statsminister Kari Haugen kom ikke.", "Kari Haugen"),
+        ("de", "Das sagte Bundeskanzler Martin Keller am Abend.", "Martin Keller"),
+    ],
+)
+def test_counts_dates_and_titles_are_left_out(language, text, name):
+    assert list(subjects(text, language)) == [name]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "name", "kind", "mentions"),
+    [
+        ("en", "Voters like Maria Okafor. President Okafor is calm. Okafor's aide left.", "Maria Okafor", "person", 3),
+        (
+            "en",
+            "The WHO warned. The World Health Organization is in debt.",
+            "World Health Organization",
+            "organisation",
+            2,
+        ),
+        ("en", "He sued Norvik Holdings Ltd. A lawyer for Norvik said no.", "Norvik Holdings Ltd", "organisation", 2),
+        (
+            "en",
+            "It uses machine learning (ML). Machine learning is new, and ML sells.",
+            "machine learning",
+            "concept",
+            4,
+        ),
+        ("nb", "Han jobber i NHO. Det sier NHOs direktør.", "NHO", "organisation", 2),
+        ("nb", "Vi møtte Kari Haugen i går. Haugens bok er god.", "Kari Haugen", "person", 2),
+        ("nb", "Det er Sveriges største havn.", "Sverige", "place", 1),
+        ("nb", "Han gikk til Fremskrittspartiet (Frp). Nå vil Frp ha ham.", "Fremskrittspartiet", "organisation", 3),
+        ("sv", "Hon arbetar på SVT. Det säger SVT:s chef.", "SVT", "organisation", 2),
+        ("ru", "Об этом заявил Сергей Лавров. По словам Лаврова, встреча прошла.", "Сергей Лавров", "person", 2),
+    ],
+)
+def test_the_forms_of_a_name_are_one_subject(language, text, name, kind, mentions):
+    found = subjects(text, language)
+    assert list(found) == [name]
+    assert (found[name][0], len(found[name][1])) == (kind, mentions)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "names"),
+    [
+        ("en", "Both Anna Reed and her son Tom Reed came.", ["Anna Reed", "Tom Reed"]),
+        ("en", "He left Manchester to sign for Manchester United.", ["Manchester", "Manchester United"]),
+        ("nb", "Det sier Ola Aas (Ap) til avisen.", ["Ola Aas", "Ap"]),
+        ("nb", "Hun så Andreas løpe til Paris.", ["Andreas", "Paris"]),
+    ],
+)
+def test_other_names_stay_apart_and_keep_their_letters(language, text, names):
+    assert list(subjects(text, language)) == names
+
+
+def test_a_name_is_printed_as_the_running_text_has_it():
+    assert list(subjects("Floods have hit Leeds again.", title="LEEDS FLOODED AGAIN")) == ["Leeds"]
+
+
+WORDS = (
+    "Ola Hansen Hansens TV 2 2. 21st og i of the Bank (AI) NRKs Helse- Oslo 's St. Universitetet Den norske bil & . ,"
+)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from(WORDS.split()), max_size=25), st.sampled_from(["en", "nb", "de", "ru", "zh"]))
+def test_mentions_are_in_order_and_each_subject_is_shown_by_its_own(words, language):
+    document = Document(Article("", "", " ".join(words), language))
+    first, last, subject, fullest, kind, printed = document.names
+    assert (first < last).all()
+    assert (last[:-1] <= first[1:]).all()
+    assert (last <= len(document)).all()
+    assert subject[fullest].tolist() == list(range(len(kind)))
+    assert all(printed)
+    assert (document.mention_at >= 0).sum() == (last - first).sum()
