@@ -59,7 +59,10 @@ class WordBank:
             if word.isalpha():
                 self.classes[letter].add(word.lower())
         self.attested: dict[str, Counter[str]] = defaultdict(Counter)
+        self.attested_adjectives: dict[str, str] = {}
         for word, kind, lemma, form in annotated_words(treebank, code):
+            if kind == "adjective":
+                self.attested_adjectives[word] = lemma
             if kind == "noun" and "genitive" not in form and lemma.isalpha():
                 self.attested[word][lemma.lower()] += 1
 
@@ -280,6 +283,7 @@ def adjectives_of(bank: WordBank) -> dict[str, str]:
         pairs = list(exceptions("nb", "adj"))
         if code == "nn":
             own = {word: lemma for lemma, words, letter in nynorsk_paradigms() if letter == "A" for word in words}
+            own |= bank.attested_adjectives
             pairs = [*own.items(), *(pair for pair in pairs if pair[0] not in own)]
     elif code in ("da", "sv", "nl"):
         pairs = [(word, lemma) for word, lemma in looked_up(code) if lemma in bank.classes["A"]]

@@ -26,12 +26,13 @@ UNKNOWN = 0
 """The hash of no feature."""
 HIDDEN = 24
 FEATURES = 24_000
-EPOCHS, BATCH, RATE, DECAY = 7, 512, 0.006, 0.03
+EPOCHS, BATCH, RATE, DECAY = 12, 512, 0.006, 0.1
 LABELLED_WEIGHT = 0.35
 WITHOUT_WORD_BANK = 0.12
 """The share of articles that are seen as in a language of which the model knows no word."""
-TITLE_CASE, UPPER_CASE = 0.2, 0.04
+TITLE_CASE, UPPER_CASE = 0.4, 0.08
 """The shares of headlines that are recased."""
+LONGEST_SMALL_WORD = 3
 WORD_DROPOUT, DROPOUT = 0.3, 0.08
 
 
@@ -52,7 +53,9 @@ def document_of(row: dict[str, Any], chance: random.Random) -> tuple[Document, n
     if draw < UPPER_CASE:
         recased = title.upper()
     elif draw < UPPER_CASE + TITLE_CASE:
-        recased = " ".join(word[0].upper() + word[1:] if len(word) > 3 else word for word in title.split(" "))
+        recased = " ".join(
+            word[0].upper() + word[1:] if len(word) > LONGEST_SMALL_WORD else word for word in title.split(" ")
+        )
     else:
         recased = title
     # The annotated sets have a sentence a line.
@@ -60,6 +63,10 @@ def document_of(row: dict[str, Any], chance: random.Random) -> tuple[Document, n
     document = Document(Article(recased if len(recased) == len(title) else title, "", lines, row["language"]))
     shift = document.section_starts[2] - (len(text) - len(body))
     return document, document.start - shift * (document.section == 2)
+
+
+def is_capitalised(headline: str) -> bool:
+    return not any(word.islower() and len(word) > LONGEST_SMALL_WORD for word in headline.split())
 
 
 def examples_of(row: dict[str, Any], labelled: bool, chance: random.Random) -> Examples:
@@ -79,6 +86,8 @@ def examples_of(row: dict[str, Any], labelled: bool, chance: random.Random) -> E
         if labelled and name == KINDS[PERSON] and last - first > 1 and document.has(flag.ROLE | flag.SEED)[first]:
             place[first : first + 2], kind[first] = (OUTSIDE, OPENS), CONCEPT
     at = evidence.possible_words(document)
+    if labelled and is_capitalised(row["text"].partition("\n")[0]):
+        at = at[document.section[at] > 0]  # The pipelines take such a headline for a row of names.
     foreign = chance.random() < WITHOUT_WORD_BANK
     features = evidence.features(document, at, bool(document.language.forms) and not foreign).T.astype(np.int32)
     if foreign:

@@ -20,7 +20,10 @@ _NEVER = -50.0
 # The log-odds above which a word is in a name: one with a capital, one without, and a stopword without.
 _CAPITAL_ODDS, _LOWER_ODDS, _SMALL_WORD_ODDS = -0.5, 1.0, -0.5
 _NO_PART = flag.STANDARD | flag.ROLE | flag.LOWER_TAIL | flag.NONWORD
-_SHARED_VERDICT = 0.4
+_TELLING_ODDS = 0.5
+"""A capital in mid-sentence is nearly always a name's, though the annotated sets do not mark them all."""
+_SHARED_VERDICT, _TELLING_VOTES = 0.6, 4
+"""How far a word's odds move towards those of its other uses, of which one in mid-sentence has so many votes."""
 _AGREEMENT, _EVEN_AGREEMENT = 1.0, 0.4
 
 
@@ -85,9 +88,12 @@ def _inside(document: "Document", at: Ints, scores: Floats, capital: Bools) -> B
     outside, opens, continues = scores[:, : model.PLACES].T
     odds = np.logaddexp(opens, continues) - outside
     content = ~document.has(flag.STANDARD | flag.CLITIC)[at]
-    shared, forms = capital & content, document.forms[at]
-    mean = np.bincount(forms, odds * shared)[forms] / np.maximum(np.bincount(forms, shared)[forms], 1)
-    odds += shared * _SHARED_VERDICT * (mean - odds)
+    shared, forms, telling = capital & content, document.forms[at], document.telling[at]
+    if not document.language.capitalises_nouns:
+        odds += _TELLING_ODDS * (capital & telling & ~document.has(_NO_PART)[at])
+    votes = shared * np.where(telling, _TELLING_VOTES, 1)
+    mean = np.bincount(forms, odds * votes)[forms] / np.maximum(np.bincount(forms, votes)[forms], 1)
+    odds += shared * np.where(telling, _SHARED_VERDICT / 2, _SHARED_VERDICT) * (mean - odds)
     inside: Bools = odds > np.where(capital, _CAPITAL_ODDS, np.where(content, _LOWER_ODDS, _SMALL_WORD_ODDS))
     return inside
 
