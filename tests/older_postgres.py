@@ -1,19 +1,24 @@
 """A home whose embedded server is an older PostgreSQL, from conda-forge."""
 
 import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from worker.servers.embedded.places import Places, server_user
 from worker.servers.embedded.programs import install
+from worker.settings import Settings
 
 
-def create_home(settings, major):
-    """A home keeps the version that made its data folder."""
-    places = Places.of(settings)
-    data, initdb = places.folder("postgres"), install(places.cache, str(major)) / "initdb"
-    # Run as root, the server's user cannot enter the folders above its own.
-    where = "/proc/self/cwd" if server_user() else data
-    command = [initdb, "-D", where, "-U", "newsrake", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync"]
-    subprocess.run(command, cwd=data, check=True, capture_output=True, **server_user())
-    single = [initdb.with_name("postgres"), "--single", "-D", where, "postgres"]
-    role = b"CREATE ROLE newsrake_reader LOGIN"
-    subprocess.run(single, input=role, cwd=data, check=True, capture_output=True, **server_user())
+@contextmanager
+def older_home(major, cache):
+    """A home keeps the version that made its data folder. An old one must be able to reach that by its path."""
+    with TemporaryDirectory() as folder:
+        Path(folder).chmod(0o711)
+        places = Places.of(Settings(Path(folder), cache))
+        data, programs = places.folder("postgres"), install(places.cache, str(major))
+        initdb = [programs / "initdb", "-D", data, "-U", "newsrake", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync"]
+        single = [programs / "postgres", "--single", "-D", data, "postgres"]
+        for command, script in [(initdb, b""), (single, b"CREATE ROLE newsrake_reader LOGIN")]:
+            subprocess.run(command, input=script, cwd=data, check=True, capture_output=True, **server_user())
+        yield places.home

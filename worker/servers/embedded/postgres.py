@@ -2,6 +2,7 @@
 
 import shutil
 import signal
+import stat
 import subprocess
 from pathlib import Path
 from urllib.parse import quote
@@ -32,7 +33,8 @@ log_timezone = UTC
 
 def _here(folder: Path) -> str:
     """Name a process's working folder so that `nobody` reaches it even inside a folder that only root can enter."""
-    return "/proc/self/cwd" if as_root() and Path("/proc/self/cwd").exists() else str(folder)
+    closed = as_root() and any(not parent.stat().st_mode & stat.S_IXOTH for parent in folder.parents)
+    return "/proc/self/cwd" if closed and Path("/proc/self/cwd").exists() else str(folder)
 
 
 class Postgres(Daemon):
