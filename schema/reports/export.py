@@ -17,7 +17,7 @@ Batch = list[dict[str, Any]]
 _STORED = """id url source language title lead body published_at first_seen_at categories section tags authors partial
     duplicate_of external_id extractor_version stoplist_version"""
 # These come last, since a program may know a CSV file's columns by their places.
-_FURTHER = ["features_version", "updated_at"]
+_FURTHER = ["features_version", "updated_at", "event_id"]
 _GATHERED = {
     "keyphrases": """(SELECT coalesce(json_agg(k), '[]') FROM (
         SELECT phrase, key, score, rake_score, section, offsets, tag, kind FROM keyphrases

@@ -3,7 +3,6 @@
 import csv
 import io
 import os
-import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,13 +12,11 @@ from typing import BinaryIO
 from uuid import uuid4
 
 from ingest.errors import MissingExtraError, NewsrakeError, UsageError
+from ingest.sources.tables.values import guarded
 from schema.reports.export import Snapshot
 from worker.files.json_lines import json_line
 
 Writer = Callable[[BinaryIO, Snapshot], None]
-
-# Spreadsheets skip blanks before a formula, and some also take the full-width signs.
-FORMULA = re.compile(r"[\t\r\n]|[\s\ufeff\u200b]*[=+\-@＝＋－＠]")
 
 
 def write_json_lines(file: BinaryIO, snapshot: Snapshot) -> None:
@@ -29,7 +26,7 @@ def write_json_lines(file: BinaryIO, snapshot: Snapshot) -> None:
 
 def csv_cell(value: object) -> object:
     if isinstance(value, str):
-        return "'" + value if FORMULA.match(value) else value
+        return guarded(value)
     if isinstance(value, list | datetime | bool):
         return json_line(value).decode().strip('"\n')
     return value

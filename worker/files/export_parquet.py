@@ -38,6 +38,7 @@ _OTHER_THAN_TEXT = {
     "authors": _TEXTS,
     "partial": pa.bool_(),
     "duplicate_of": pa.int64(),
+    "event_id": pa.int64(),
     "stoplist_version": pa.int32(),
     "features_version": pa.int32(),
     "labels": pa.list_(pa.struct(_LABEL)),

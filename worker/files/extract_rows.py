@@ -3,12 +3,14 @@
 from ingest.analysis import Analysis
 from ingest.article.model import Article
 from ingest.keyphrases.terms import FEATURES_VERSION
+from ingest.web.urls import source_of
 
 
 def row_of(article: Article, analysis: Analysis, skipped: str | None = None) -> dict[str, object]:
     return {
         "id": article.id,
         "url": article.url or None,
+        "source": source_of(article.url) or article.source or None,
         "language": article.language,
         "title": article.title,
         "lead": article.lead,

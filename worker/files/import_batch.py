@@ -1,22 +1,23 @@
 """Storing a batch of records from the user's files, by the workers' pipeline but with no queue."""
 
-from contextlib import suppress
-from hashlib import blake2b
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
+from uuid import uuid4
 
 from sqlalchemy import Engine
 
 from ingest.article.model import Article
-from ingest.errors import InputError, RejectedError
+from ingest.errors import InputError
 from ingest.keyphrases.extractor import Extractor
-from ingest.sources.read import Record, to_article
+from ingest.sources.read import to_article
+from ingest.sources.record import Record, unreadable
 from ingest.web.page import Page
-from ingest.web.urls import clean_url, url_key
-from schema.articles.records import content_of
+from schema.articles.results import Result
 from schema.database import transact
 from schema.worklist import importing, listing, outcomes
-from schema.worklist.importing import Imported
 from schema.worklist.outcomes import Outcome, Setback
+from worker.files.import_places import Place, Text, places_of, text_of
 from worker.pipeline import Pipeline
 from worker.settings import Settings
 from worker.supervision.watchdog import time_limit
@@ -28,73 +29,73 @@ class Fate(NamedTuple):
     message: str = ""
 
 
-class _Text(NamedTuple):
-    place: str
-    page: Page | None
-    article: Article | Exception
-    """The error, for a page that is no article."""
-    imported: Imported
-
-
-def _hash(data: bytes) -> str:
-    return blake2b(data, digest_size=12).hexdigest()
-
-
-def _text_of(record: Record, item: Article | Page) -> _Text:
-    article: Article | Exception
-    try:
-        article = to_article(record)
-    except Exception as error:  # The pipeline knows what it means.
-        article = error
-    url = None
-    with suppress(RejectedError):
-        url = clean_url(item.url)
-    if isinstance(article, Exception):
-        digest = name = _hash(item.body) if isinstance(item, Page) else record.place
-    else:
-        digest = str(content_of(article)["digest"])
-        # Files from different places share ids, so a record is a revision only if its title is the same too.
-        revisable = isinstance(item, Article) and item.title and item.id is not None
-        name = _hash(f"{record.id}\n{article.title if revisable else digest}".encode())
-    page = item if isinstance(item, Page) else None
-    return _Text(record.place, page, article, Imported(url or f"urn:newsrake:{name}", digest))
-
-
 class BatchImporter:
     def __init__(self, settings: Settings, engine: Engine, extractor: Extractor) -> None:
         self._seconds = settings.parse_seconds
         self._engine = engine
         self._pipeline = Pipeline(settings, extractor, engine)
+        self._run = str(uuid4())
 
     def store(self, records: list[Record]) -> list[Fate]:
-        fates = [Fate("failed", str(record.item)) for record in records if isinstance(record.item, InputError)]
+        fates, texts = [], []
         if links := [listing.Sighting(r.item, r.item) for r in records if isinstance(r.item, str)]:
             new = transact(self._engine, listing.enlist, links)
             fates += [Fate("listed")] * new + [Fate("relisted")] * (len(links) - new)
-        texts = []
         for record in records:
-            if isinstance(record.item, Article | Page):
+            try:
                 with time_limit(self._seconds):
-                    texts.append(_text_of(record, record.item))
-        last_of_each = {url_key(text.imported.url): text for text in texts}
-        stored = self._store_texts({text.imported: text for text in last_of_each.values()})
-        return fates + stored + [Fate("known")] * (len(texts) - len(stored))
+                    texts += self._texts_in(record.parsed())
+            except InputError as error:
+                fates.append(Fate("failed", str(error)))
+            except Exception as error:
+                fates.append(Fate("failed", unreadable(record.place, error)))
+        if texts:
+            with importing.turn(self._engine, (mark for text in texts for mark in text.marks)):
+                stored = self._store_texts(texts)
+            fates += stored + [Fate("known")] * (len(texts) - len(stored))
+        return fates
 
-    def _store_texts(self, texts: dict[Imported, _Text]) -> list[Fate]:
-        settled = transact(self._engine, importing.settled, texts)
+    def _texts_in(self, record: Record) -> list[Text]:
+        if isinstance(record.item, InputError):
+            raise record.item
+        if not isinstance(record.item, Article | Page):
+            return []
+        article: Article | Exception
+        try:
+            article = to_article(record)
+        except Exception as error:  # The pipeline knows what it means.
+            article = error
+        return [text_of(record, record.item, article, self._run)]
+
+    def _store_texts(self, texts: list[Text]) -> list[Fate]:
+        around = transact(self._engine, importing.surroundings, [text.version for text in texts], self._run)
+        with time_limit(self._seconds * len(texts)):
+            places = places_of(texts, around)
+        transact(self._engine, importing.note_known, [each.address for each in places if each.is_known], self._run)
+        new = {place.imported: place for place in places if not place.is_known}
         transact(self._engine, self._pipeline.refresh)
-        finished = []
-        for imported, text in texts.items():
-            if imported.url not in settled:
-                with time_limit(self._seconds):
-                    finished.append((imported, self._pipeline.outcome(imported.url, text.article, text.page)))
-        written = outcomes.commit(self._engine, finished, importing.save)
-        return [_fate(texts[imported].place, outcome) for imported, outcome in written]
+        finished = [(imported, self._outcome(place)) for imported, place in new.items()]
+        written = outcomes.commit(self._engine, finished, partial(importing.save, run_id=self._run))
+        return [_fate(new[imported].text.record.place, importing.final(outcome)) for imported, outcome in written]
+
+    def _outcome(self, place: Place) -> Outcome:
+        record, article = place.text.record, place.text.article
+        if isinstance(article, Article):
+            article = replace(article, url=place.article_url)
+        with time_limit(self._seconds):
+            page = record.item if isinstance(record.item, Page) else None
+            outcome = self._pipeline.outcome(place.address, article, page)
+        if isinstance(outcome, Result) and record.first_seen:
+            return replace(outcome, first_seen=record.first_seen)
+        return outcome
 
     def redo(self, article_ids: list[int]) -> list[Fate]:
         transact(self._engine, self._pipeline.refresh)
-        tasks = transact(self._engine, importing.redo_tasks, article_ids)
-        finished = [(task, self._pipeline.outcome(task.url, task.article)) for task in tasks if task.article]
+        finished = []
+        for task in transact(self._engine, importing.redo_tasks, article_ids):
+            if task.article:
+                with time_limit(self._seconds):
+                    finished.append((task, self._pipeline.outcome(task.url, task.article)))
         outcomes.commit(self._engine, finished, outcomes.save)
         return []
 

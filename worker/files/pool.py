@@ -64,32 +64,62 @@ def in_processes(
 ) -> Generator[Result | Lost[Job], None, None]:
     """Yield `work(job)` or `Lost(job)` for each job in order. Closing the generator ends the processes."""
     jobs = iter(jobs)
-    while lost := (yield from _until_a_death(work, jobs, processes)):
-        yield from map(Lost, lost)
+    while rest := (yield from _until_a_death(work, jobs, processes)):
+        yield from rest
+
+
+def contained(
+    work: Callable[[Job], Result], jobs: Iterable[Job], processes: int, parts: Callable[[Job], Iterable[Job]]
+) -> Generator[Result | Lost[Job], None, None]:
+    """Yield results in order. A lost job is done again in `parts`, and only one that kills by itself is `Lost`."""
+    jobs = iter(jobs)
+    ahead = list(islice(jobs, processes))
+    with closing(in_processes(work, chain(ahead, jobs), max(1, len(ahead)))) as results:
+        for result in results:
+            if isinstance(result, Lost):
+                yield from _one_at_a_time(work, parts(result.job))
+            else:
+                yield result
+
+
+def _one_at_a_time(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result | Lost[Job]]:
+    """With one process, the first job that is lost is the one that killed it."""
+    jobs = iter(jobs)
+    while rest := (yield from _until_a_death(work, jobs, processes=1)):
+        yield rest[0]
+        jobs = chain([each.job for each in rest[1:] if isinstance(each, Lost)], jobs)
 
 
 def _until_a_death(
     work: Callable[[Job], Result], jobs: Iterator[Job], processes: int
-) -> Generator[Result, None, deque[Job]]:
-    """Yield results until the jobs end or a process dies, and return the jobs that were under way."""
+) -> Generator[Result, None, list[Result | Lost[Job]]]:
+    """Yield results until the jobs end or a process dies, and return what became of the jobs that were under way."""
     import multiprocessing
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
+    def submitted(job: Job) -> Future[Result]:
+        try:
+            return pool.submit(_run, job)
+        except BrokenExecutor as error:
+            refused = Future[Result]()
+            refused.set_exception(error)
+            return refused
+
+    def is_lost(future: Future[Result]) -> bool:
+        return isinstance(future.exception(), BrokenExecutor)
+
     # The collector writes to each object that it visits, which would make every process copy the shared memory.
     gc.freeze()
-    under_way, futures = deque[Job](), deque[Future[Result]]()
+    under_way = deque[tuple[Job, Future[Result]]]()
     pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _start, (work,))
     try:
         while True:
-            for job in islice(jobs, JOBS_AHEAD * processes - len(under_way)):
-                under_way.append(job)
-                futures.append(pool.submit(_run, job))
-            if not under_way:
-                return under_way
-            yield futures.popleft().result()
-            under_way.popleft()
-    except BrokenExecutor:
-        return under_way
+            under_way += [(job, submitted(job)) for job in islice(jobs, JOBS_AHEAD * processes - len(under_way))]
+            if not under_way or is_lost(under_way[0][1]):
+                return [
+                    future.result() if future.done() and not is_lost(future) else Lost(job) for job, future in under_way
+                ]
+            yield under_way.popleft()[1].result()
     finally:
         # Jobs in hand are finished, since the pool would wait for ever on a result that was cut off in mid-pipe.
         pool.shutdown(cancel_futures=True)

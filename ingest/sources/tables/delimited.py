@@ -22,6 +22,7 @@ NO_DELIMITER = "\x1f"
 HEADER_LINES = 20
 MAX_HEADER_LENGTH = 64 * 1024
 NOT_UTF_8 = 'not UTF-8; save the file as UTF-8 (in Excel, as "CSV UTF-8")'
+NAME_IT = ", or name its encoding, as in --encoding windows-1252"
 
 
 class Header(NamedTuple):
@@ -43,7 +44,11 @@ class Split(NamedTuple):
 class Delimited:
     """A table whose header is the line with most of the `expected` names, or else the first."""
 
-    def __init__(self, stream: io.BufferedReader, name: str, expected: Collection[str], encoding: str = "") -> None:
+    def __init__(
+        self, stream: io.BufferedReader, name: str, expected: Collection[str], encoding: str | None = None
+    ) -> None:
+        """`encoding` is empty if the user could have named one, and None if the command has no such option."""
+        self._undecodable = f"not {encoding}" if encoding else NOT_UTF_8 + ("" if encoding is None else NAME_IT)
         csv.field_size_limit(MAX_RECORD_BYTES)
         text = io.TextIOWrapper(stream, encoding or json.detect_encoding(stream.peek()), "surrogateescape", newline="")
         # Files that were joined with cat have a byte order mark in mid-stream.
@@ -53,7 +58,7 @@ class Delimited:
         if header is None:
             raise InputError(f"{name}: the file is empty")
         if not is_text(head[header.lines_above]) or "\0" in head[header.lines_above]:
-            raise InputError(f"{name}: {NOT_UTF_8}")
+            raise InputError(f"{name}: {self._undecodable}")
         self.columns = distinct(header.cells)
         self._name, self._header = name, header
         self._spaced = f"{header.delimiter} " in head[header.lines_above]
@@ -73,7 +78,7 @@ class Delimited:
                 yield self._error(damaged, last_damaged)
                 damaged = None
             if not is_text(split.text):
-                yield self._error(split._replace(fault=NOT_UTF_8), split.number)
+                yield self._error(split._replace(fault=self._undecodable), split.number)
             elif split.cells != self._header.cells:
                 yield f"{self._name}:{split.number}", dict(zip(self.columns, split.cells, strict=False))
         if damaged:

@@ -88,7 +88,7 @@ def test_json_as_people_save_it(read, name):
     [
         (b'{"body": "cut', "not JSON"),
         (b"[1]", "expected an object"),
-        (b'{"text": "a"}', 'no "body" among the fields (text)'),
+        (b'{"words": "a"}', 'no "body" among the fields (words)'),
         (b'{"body": {"a": 1}}', '"body" must be text'),
         (b'{"body": "a", "id": [1]}', '"id" must be'),
         (b'{"body": "a", "published": "01/02/2024"}', "not one clear date"),
@@ -171,5 +171,5 @@ fields = st.sampled_from(["id", "url", "language", "title", "category", "publish
 def test_any_row_is_an_article_or_an_error(tmp_path_factory, row):
     path = tmp_path_factory.getbasetemp() / "any.jsonl"
     path.write_text(json.dumps({"body": "a"} | row))
-    [record] = read_sources([path], detect=False)
+    [record] = read_sources([path])
     assert isinstance(record.item, Article | InputError)

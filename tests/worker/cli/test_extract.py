@@ -12,14 +12,26 @@ from worker.demo.content import pages
 
 SITE = pages("https://example.com", datetime(2026, 7, 14, 12, tzinfo=UTC))
 PAGE = SITE["/en/flood-barrier-approved.html"][1]
-# The command as it runs on a large input: small batches, forked at once, spooled to disk.
+# The command as it runs on a large input: small batches, spooled to disk.
 POOLED = """
-from functools import partial
 from worker.files import extracting
-extracting.spread = partial(extracting.spread, alone_seconds=0)
 extracting.BATCH_RECORDS, extracting.SPOOL_IN_MEMORY, extracting.FOLD_TALLIES = 7, 1, 20
 from worker.cli.main import main
 main()
+"""
+# Six articles make it raise, hang or die, in the first pass or the second.
+SABOTAGED = """
+import os, signal, time
+from worker.files import extracting
+def harmed(work, article_of, first):
+    def harmful(given, *rest):
+        harms = [lambda: 1 / 0, lambda: time.sleep(99), lambda: os.kill(os.getpid(), signal.SIGKILL)]
+        dict(enumerate(harms, first)).get(article_of(given).id, int)()
+        return work(given, *rest)
+    return harmful
+extracting.to_article = harmed(extracting.to_article, lambda record: record, 1)
+extracting.analyse = harmed(extracting.analyse, lambda tokenised: tokenised.article, 11)
+os.environ["NEWSRAKE_PARSE_SECONDS"] = "2"
 """
 
 
@@ -68,6 +80,20 @@ def test_many_processes_give_what_one_does():
     alone = extract("--jobs", "1", "-", stdin=corpus(120))
     assert [row["id"] for row in alone[1]] == list(range(120))
     assert extract("--jobs", "2", "-", stdin=corpus(120), program=("-c", POOLED)) == alone
+
+
+def test_a_record_that_raises_hangs_or_kills_is_alone_blamed():
+    status, rows, errors = extract("--jobs", "2", "-", stdin=corpus(20), program=("-c", SABOTAGED + POOLED))
+    bad = [1, 2, 3, 11, 12, 13]
+    assert (status, [row["id"] for row in rows]) == (1, [n for n in range(20) if n not in bad])
+    assert [int(line.split(":")[2]) - 1 for line in errors.splitlines()] == bad
+
+
+def test_a_table_on_standard_input():
+    table = b"Nr;Story;source;views\r\n7;The flood barrier held.;Orrby Post;3\r\n"
+    status, [row], errors = extract("-", "--column", "body=Story", "--column", "id=Nr", stdin=table)
+    assert (status, row["id"], row["body"], row["source"]) == (0, 7, "The flood barrier held.", "Orrby Post")
+    assert "not used: views" in errors
 
 
 @pytest.mark.parametrize("stop", ["ctrl-c", "kill"])

@@ -7,7 +7,7 @@ from itertools import count, islice
 import pytest
 
 from ingest.errors import NewsrakeError
-from worker.files.pool import JOBS_AHEAD, Lost, in_processes, spread
+from worker.files.pool import JOBS_AHEAD, Lost, contained, in_processes, spread
 
 # pytest-xdist runs each test beside a thread of its own.
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
@@ -50,3 +50,13 @@ def test_after_a_death_each_job_is_either_done_or_named_as_lost():
     assert [result.job if isinstance(result, Lost) else result for result in results] == list(range(40))
     assert results[9] == Lost(9)
     assert results[-1] == 39
+
+
+def test_only_the_parts_that_kill_are_lost():
+    def work(batch):
+        return os.kill(os.getpid(), signal.SIGKILL) if {9, 10, 39} & set(batch) else batch
+
+    batches = [range(start, start + 4) for start in range(0, 40, 4)]
+    results = list(contained(work, batches, 2, lambda batch: [[item] for item in batch]))
+    assert [item for result in results for item in getattr(result, "job", result)] == list(range(40))
+    assert [result for result in results if isinstance(result, Lost)] == [Lost([9]), Lost([10]), Lost([39])]
