@@ -8,6 +8,7 @@ from aiohttp import web
 from sqlalchemy import Connection
 
 from schema.reports import browse, dashboard, health
+from schema.reports.pulse import pulse as pulse_of
 from worker.web.news import PERIODS
 from worker.web.rendering import Paging, choice_of, page, text_of
 
@@ -16,7 +17,7 @@ SPANS = {"hour": (timedelta(minutes=1), 60), "day": (timedelta(minutes=30), 48),
 
 def overview(db: Connection, request: web.Request) -> web.Response:
     span = choice_of(request, "span", SPANS, "day")
-    pulse, report = health.pulse(db), health.report(db)
+    pulse, report = pulse_of(db), health.report(db)
     # A small or slow set of feeds may have nothing to show for one day.
     period = "day" if report.stored_last_day >= 100 else "week"
     return page(

@@ -1,6 +1,5 @@
 """Importing tables again, corrected, and from an export."""
 
-
 import pytest
 
 from ingest.article.model import Article
