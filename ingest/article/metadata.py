@@ -14,6 +14,8 @@ from ingest.text.clean import clean_line
 MAX_VALUE_CHARS = 2000
 _MAX_VALUES = 100
 _MAX_SCRIPTS = 30
+_NESTING_KEYS = ("@graph", "mainEntity", "mainEntityOfPage")
+_MAX_NESTING = 4
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,300}>")
 _JSON = json.JSONDecoder(strict=False)
 
@@ -119,11 +121,15 @@ def _read_json_ld(text: str) -> list[Node]:
     text = text.strip().removeprefix("//").removeprefix("<![CDATA[").removesuffix("]]>").lstrip()
     try:
         # Not strict, since line breaks inside strings are common; and whatever follows the value is ignored.
-        top = _nodes(_JSON.raw_decode(text)[0])
+        value = _JSON.raw_decode(text)[0]
     except (ValueError, RecursionError):
         return _dates_only(text)
-    nested = [node.get(key) for node in top for key in ("@graph", "mainEntity")]
-    return top + [node for value in nested for node in _nodes(value)]
+    found: list[Node] = []
+    level = _nodes(value)
+    for _ in range(_MAX_NESTING):
+        found += level
+        level = [inner for node in level for key in _NESTING_KEYS for inner in _nodes(node.get(key))][:_MAX_VALUES]
+    return found
 
 
 def _dates_only(text: str) -> list[Node]:
