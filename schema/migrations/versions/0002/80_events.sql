@@ -20,6 +20,25 @@ CREATE TABLE article_events (
 );
 CREATE INDEX article_events_by_event ON article_events (event_id, article_id);
 
+-- ingest/events/profile.py and candidates.py describe these two.
+CREATE TABLE event_profiles (
+    event_id bigint PRIMARY KEY,
+    mean_day double precision,
+    last_day double precision,
+    stories integer NOT NULL,
+    dated_stories integer NOT NULL,
+    language text NOT NULL,
+    vector bytea NOT NULL
+);
+
+CREATE TABLE event_keys (
+    event_id bigint,
+    key integer,
+    period integer,
+    magnitude smallint,
+    PRIMARY KEY (key, period, magnitude, event_id)
+);
+
 CREATE TABLE ungrouped (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     article_id bigint NOT NULL,

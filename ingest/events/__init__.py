@@ -1,0 +1,1 @@
+"""Grouping articles into news events. docs/events.md explains the method."""
