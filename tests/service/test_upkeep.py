@@ -3,8 +3,9 @@
 import json
 
 from ingest.analysis import Tokenised
-from ingest.article.model import Article
 from ingest.stoplist.counts import Counts
+from schema.articles import records
+from schema.database import connect, transact
 from tests.faults import state_of
 from tests.publisher import answer, page, story
 
@@ -16,9 +17,10 @@ def write(path, articles):
 
 def counted_afresh(newsrake):
     counts = Counts("en")
-    rows = newsrake.sql("select * from articles where duplicate_of is null")
-    articles = [Article(r["title"], r["lead"], r["body"], "en", categories=tuple(r["categories"])) for r in rows]
-    counts.fold(Tokenised(article).tally for article in articles)
+    engine = connect(newsrake.database_url)
+    articles = transact(engine, records.load, newsrake.column("select id from articles where duplicate_of is null"))
+    engine.dispose()
+    counts.fold(Tokenised(article).tally for article in articles.values())
     return {"en": counts.digest()}
 
 
