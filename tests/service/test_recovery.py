@@ -118,7 +118,9 @@ def small_disk(tmp_path):
 
 
 def test_a_full_disk_stops_the_work_only_until_it_is_freed(tmp_path, small_disk, site):
-    with Newsrake(tmp_path, home=small_disk / "home", poll_min_seconds=0.5, poll_max_seconds=0.5) as newsrake:
+    with Newsrake(
+        tmp_path, forks=True, home=small_disk / "home", poll_min_seconds=0.5, poll_max_seconds=0.5
+    ) as newsrake:
         service = newsrake.start("run", site.feed(*site.stories(range(5))))
         eventually(lambda: newsrake.count("articles") == 5)
         space = os.statvfs(small_disk)

@@ -71,7 +71,7 @@ def test_a_signal_hands_back_the_work_in_hand_and_leaves_no_process(tmp_path, si
         await asyncio.sleep(600)
 
     # A home whose path is too long for a socket, and has a space.
-    with Newsrake(tmp_path, home=tmp_path / ("long name " * 12).strip()) as newsrake:
+    with Newsrake(tmp_path, forks=True, home=tmp_path / ("long name " * 12).strip()) as newsrake:
         service = newsrake.start("run", site.feed(site.put("/slow", never)))
         eventually(lambda: site.hits_of("/slow"))
         family = psutil.Process(service.pid).children(recursive=True)
@@ -121,3 +121,29 @@ def test_backup_and_restore_keep_everything(embedded, site, tmp_path):
     site.feed(*site.stories(range(4)))
     assert embedded.json("run", "--once", **restored)[0]["stored"] == 1
     assert embedded.json("sql", "select max(cursor) as n from changes", **restored) == [{"n": 4}]
+
+
+def test_a_backup_that_is_cut_short_or_is_none_restores_nothing(newsrake, site, tmp_path):
+    newsrake("run", "--once", site.feed(*site.stories(range(30))), workers=1)
+    newsrake("db", "backup", "all.dump")
+    whole = (tmp_path / "all.dump").read_bytes()
+    (tmp_path / "cut.dump").write_bytes(whole[:-3000])
+    (tmp_path / "text.dump").write_text("SELECT 1;\n" * 100)
+    newsrake.sql("drop schema newsrake, newsrake_data cascade")
+    assert "end of file" in newsrake("db", "restore", "cut.dump", status=1).stderr
+    assert "archive" in newsrake("db", "restore", "text.dump", status=1).stderr
+    assert newsrake.json("sql", "select count(*) as n from articles") == [{"n": 0}]
+
+
+def test_a_long_home_outlives_the_cleaning_of_the_temporary_folder(tmp_path, site):
+    hasty = {"poll_min_seconds": 0.3, "poll_max_seconds": 0.3, "workers": 1}
+    with Newsrake(tmp_path, forks=True, home=tmp_path / ("long" * 30), **hasty) as newsrake:
+        service = newsrake.start("run", site.feed(*site.stories([0])))
+        eventually(lambda: newsrake.count("articles") == 1)
+        links = [newsrake.servers.places.socket_folder(name) for name in ("postgres", "valkey")]
+        for link in links:
+            link.unlink()
+        children(service, "worker")[0].kill()
+        site.feed(*site.stories([0, 1]))
+        eventually(lambda: site.hits_of("/news/1"))  # Asking the database would make the link again.
+        assert all(link.is_symlink() for link in links)
