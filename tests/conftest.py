@@ -1,6 +1,7 @@
 """Real servers for the tests: one embedded PostgreSQL and Valkey a test process, and a new database for each test."""
 
 import os
+from contextlib import nullcontext
 from uuid import uuid4
 
 import psycopg
@@ -9,9 +10,14 @@ import pytest
 from schema.database import connect
 from schema.migrate import migrate
 from tests.harness import Newsrake
+from tests.older_postgres import older_home
 from tests.publisher import Publisher
 from worker.servers.shared import running
 from worker.settings import Settings
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", type=int, metavar="MAJOR", help="the version of the shared PostgreSQL")
 
 
 @pytest.fixture(autouse=True)
@@ -31,10 +37,14 @@ def administer(servers, statement):
 
 
 @pytest.fixture(scope="session")
-def servers(tmp_path_factory):
+def servers(tmp_path_factory, pytestconfig):
     from worker.settings import load
 
-    with running(Settings(tmp_path_factory.mktemp("servers"), load().cache), needs_redis=True) as found:
+    major, cache = pytestconfig.getoption("postgres"), load().cache
+    with (
+        older_home(major, cache) if major else nullcontext(tmp_path_factory.mktemp("servers")) as home,
+        running(Settings(home, cache), needs_redis=True) as found,
+    ):
         administer(found, "ALTER SYSTEM SET fsync = off")
         administer(found, "SELECT pg_reload_conf()")
         administer(found, "CREATE DATABASE migrated")
@@ -62,14 +72,14 @@ def engine(database_url):
 @pytest.fixture
 def newsrake(tmp_path, database_url, servers):
     """The command, on the shared servers."""
-    with Newsrake(tmp_path, database_url=database_url, redis_url=servers.redis_url) as command:
+    with Newsrake(tmp_path, forks=True, database_url=database_url, redis_url=servers.redis_url) as command:
         yield command
 
 
 @pytest.fixture
 def embedded(tmp_path):
     """The command, with embedded servers of its own."""
-    with Newsrake(tmp_path) as command:
+    with Newsrake(tmp_path, forks=True) as command:
         yield command
 
 

@@ -7,11 +7,13 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
 import psycopg
 from psycopg.rows import dict_row
 
+from tests.forks import Forked
 from worker.servers.shared import Servers
 from worker.settings import Settings
 
@@ -30,9 +32,10 @@ def eventually(condition, seconds=90):
 
 
 class Newsrake:
-    """Keyword arguments are settings, given through the environment."""
+    """Keyword arguments are settings, given through the environment. `forks` makes commands start quickly."""
 
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, forks=False, **settings):
+        self.forks = forks
         self.folder, self.started, self.python_path = folder, [], [ROOT]
         self.settings = {
             "home": folder / "home",
@@ -42,23 +45,27 @@ class Newsrake:
         } | settings
         self.servers = Servers(Settings(self.settings["home"]), needs_redis=True)
 
-    def _popen(self, arguments, settings, **streams):
+    def _launch(self, arguments, settings, stdout, stderr):
         given = {f"NEWSRAKE_{name.upper()}": str(value) for name, value in (self.settings | settings).items()}
-        command = [sys.executable, "-m", "worker", *map(str, arguments)]
         environment = os.environ | given | {"PYTHONPATH": os.pathsep.join(map(str, self.python_path))}
-        process = subprocess.Popen(
-            command, env=environment, cwd=self.folder, text=True, start_new_session=True, **streams
-        )
+        arguments = [str(argument) for argument in arguments]
+        with stdout.open("a") as out, stderr.open("a") as err:
+            if self.forks and self.python_path == [ROOT]:
+                process = Forked(arguments, environment, self.folder, stdout, stderr)
+            else:
+                command = [sys.executable, "-m", "worker", *arguments]
+                streams = {"stdin": subprocess.DEVNULL, "stdout": out, "stderr": err}
+                process = subprocess.Popen(command, env=environment, cwd=self.folder, start_new_session=True, **streams)
         self.started.append(process)
         return process
 
     def __call__(self, *arguments, status=0, **settings):
         """Run a command to its end, and check its exit status."""
-        process = self._popen(
-            arguments, settings, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE
-        )
-        stdout, stderr = process.communicate(timeout=900)
-        assert process.returncode == status, stderr
+        with TemporaryDirectory() as scratch:
+            outputs = [Path(scratch, "stdout"), Path(scratch, "stderr")]
+            returncode = self._launch(arguments, settings, *outputs).wait(900)
+            stdout, stderr = (output.read_text() for output in outputs)
+        assert returncode == status, stderr
         assert "Traceback" not in stderr, stderr
         assert "fault in newsrake" not in stderr, stderr
         return subprocess.CompletedProcess(arguments, status, stdout, stderr)
@@ -69,8 +76,8 @@ class Newsrake:
     def start(self, *arguments, **settings):
         """Start a command in the background. Its output goes to the file `process.log`."""
         log = self.folder / f"{len(self.started)}.log"
-        with log.open("w") as file:
-            process = self._popen(arguments, settings, stdin=subprocess.DEVNULL, stdout=file, stderr=file)
+        log.write_text("")
+        process = self._launch(arguments, settings, log, log)
         process.log = log
         return process
 

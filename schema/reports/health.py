@@ -8,7 +8,6 @@ from sqlalchemy import Connection
 
 from schema.database import rows, run
 from schema.reports.blocked import blocked_hosts, count_others
-from schema.reports.pulse import pulse as pulse
 
 Rows = list[dict[str, Any]]
 SHOWN = 5
