@@ -6,6 +6,7 @@ from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 import orjson
 import psycopg
+from psycopg.types.json import set_json_loads
 from sqlalchemy import Connection, CursorResult, Engine, create_engine, event, text
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 
@@ -82,7 +83,9 @@ def connect(url: str, use: Use = "service", *, streams: bool = False) -> Engine:
         )
         if not streams:
             stalls.correct_backend(connection, backend)
-        if use == "reader":
+        if use != "reader":  # A user's own JSON may hold numbers that orjson would round.
+            set_json_loads(orjson.loads, connection)
+        else:
             connection.execute(
                 "SELECT set_config('role', rolname, false) FROM pg_roles WHERE rolname = 'newsrake_reader'"
                 " AND pg_has_role(oid, CASE WHEN current_setting('server_version_num')::int < 160000"
@@ -94,7 +97,6 @@ def connect(url: str, use: Use = "service", *, streams: bool = False) -> Engine:
     engine = create_engine(
         "postgresql+psycopg://",
         creator=open_connection,
-        json_deserializer=orjson.loads,
         hide_parameters=True,
         pool_pre_ping=use in {"report", "reader"},
         use_native_hstore=False,

@@ -12,7 +12,7 @@ from ingest.errors import NewsrakeError
 from schema import processes
 from schema.database import explain_error, is_held_up, is_outage, transact
 from schema.worklist import requeue
-from worker.coordinator import folding
+from worker.coordinator import folding, grouping
 from worker.coordinator.dispatching import Dispatcher
 from worker.coordinator.duty import Duty
 from worker.coordinator.expiring import expire
@@ -50,6 +50,7 @@ def of_leader(settings: Settings, redis_url: str, news: threading.Event, polling
         Duty("folding", _fold, is_long=True),
         Duty("redoing", redo_provisional, is_long=True),
         Duty("expiring", partial(_expire, settings), is_long=True),
+        Duty("grouping", grouping.group_due, is_long=True),
         Duty("labelling", _label, is_long=True),
         *([poller] if polling else []),
     ]
@@ -59,6 +60,7 @@ def last_round(settings: Settings, patient: Engine, limited: Engine) -> None:
     """Leave nothing undone at the end of `run --once`. The articles are stored, so a fault here is only logged."""
     chores = {
         "expiring": partial(expire, limited, settings),
+        "grouping": partial(grouping.group_all, patient),
         "folding": partial(folding.fold_all, patient),
         "labelling": partial(finish_abandoned, patient),
     }
