@@ -31,6 +31,8 @@ class Record:
     """A string is an address to fetch. An error's message starts with the place."""
     first_seen: datetime | None = None
     """As an export gives it."""
+    first_reading: Article | None = None
+    """A row as the first release read it, which is all that is left to know it by if its article was then deleted."""
 
     @property
     def size(self) -> int:

@@ -54,7 +54,7 @@ class Surroundings(NamedTuple):
     candidates: list[list[Candidate]]
     """For each record."""
     removed: set[str]
-    """The digests of those whose article was deleted."""
+    """Those of their digests whose article had a stand-in address, and was deleted."""
 
 
 @contextmanager
@@ -68,7 +68,7 @@ def turn(engine: Engine, marks: Iterable[str]) -> Iterator[None]:
         yield
 
 
-def surroundings(db: Connection, batch: Sequence[Version], run_id: str) -> Surroundings:
+def surroundings(db: Connection, batch: Sequence[Version], digests: list[str], run_id: str) -> Surroundings:
     listed = rows(
         db,
         """SELECT key, article_id, reason IS NOT DISTINCT FROM 'removed', CASE WHEN state <> 'failed' THEN imported END
@@ -92,7 +92,7 @@ def surroundings(db: Connection, batch: Sequence[Version], run_id: str) -> Surro
         keys = tuple(key for key in batch[row.place].keys if key in addresses and addresses[key].article_id == row.id)
         candidates[row.place].append(_candidate(row, keys))
     query = "SELECT imported FROM urls WHERE reason = 'removed' AND imported = ANY (:digests) AND host = ''"
-    removed = run(db, query, digests=[record.digest for record in batch]).scalars()
+    removed = run(db, query, digests=digests).scalars()
     return Surroundings(addresses, candidates, set(removed))
 
 

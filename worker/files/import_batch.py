@@ -68,7 +68,8 @@ class BatchImporter:
         return [text_of(record, record.item, article, self._run)]
 
     def _store_texts(self, texts: list[Text]) -> list[Fate]:
-        around = transact(self._engine, importing.surroundings, [text.version for text in texts], self._run)
+        digests = [digest for text in texts for digest in text.digests]
+        around = transact(self._engine, importing.surroundings, [text.version for text in texts], digests, self._run)
         with time_limit(self._seconds * len(texts)):
             places = places_of(texts, around)
         transact(self._engine, importing.note_known, [each.address for each in places if each.is_known], self._run)

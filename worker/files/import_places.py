@@ -1,6 +1,7 @@
 """Finding the address under which each record of an import is stored, and which records are stored already."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from ingest.article.identity import story_key
@@ -25,7 +26,15 @@ class Text:
     addresses: list[str]
     names_address: bool
 
-    @property
+    @cached_property
+    def digests(self) -> set[str]:
+        """Those under which it may have been imported before."""
+        if self.record.first_reading is None:
+            return {self.version.digest}
+        first = replace(self.record.first_reading, language=self.version.article.language)
+        return {self.version.digest, str(content_of(first)["digest"])}
+
+    @cached_property
     def marks(self) -> set[str]:
         """What it has in common with any record that it may revise."""
         return {self.version.keys[0], self.version.id, self.version.bare_body[: OPENING_CHARACTERS // 10]} - {""}
@@ -106,7 +115,7 @@ def _place(text: Text, candidates: list[Candidate], around: Surroundings, taken:
         for address, key in zip(text.addresses, new.keys, strict=True)
         if (there := around.addresses.get(key, UNLISTED)).article_id is None and key not in taken
     )
-    was_removed = there.removed or (not text.names_address and new.digest in around.removed)
+    was_removed = there.removed or not around.removed.isdisjoint(text.digests)
     return Place(text, address, new.article.url if address == text.addresses[0] else address, was_removed)
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from decimal import Decimal
 from typing import NamedTuple
@@ -22,7 +22,9 @@ from ingest.text.stray_markup import without_markup
 from ingest.web.urls import clean_url, source_of
 
 NO_LANGUAGE = ("", "und", "unknown", "auto")
+BLANK = Article("", "", "", "")
 STAND_IN_ADDRESS = re.compile(r"urn:newsrake:[0-9a-f]{24}")
+DAY_NUMBER = re.compile(r"\d{5}(?:[.,]\d+)?")
 # Where an object, such as an author or a source, has its text.
 NAME_KEYS = ("name", "title", "label", "term", "text", "rendered")
 # In other columns a comma is part of the one name, as in "Crime, law and justice".
@@ -53,7 +55,8 @@ class Fields:
     def parse(self, place: str) -> Record:
         """An export's row has its article's number for an id, while the article has the one it was imported with."""
         try:
-            return Record(place, self._id("id"), self._article(), self._time("first_seen"))
+            article = self._article()
+            return Record(place, self._id("id"), article, self._time("first_seen"), self._first_reading(article))
         except ValueError as error:
             return bad_record(place, error)
 
@@ -84,6 +87,12 @@ class Fields:
         if not self.is_typed and self.maker == "user" and not (article.title or article.lead or article.body):
             raise ValueError("the row has no text")
         return article
+
+    def _first_reading(self, article: Article) -> Article:
+        """The first release knew each field by one name, had no `source`, and took no section for a category."""
+        renamed = {field for field, cells in self.cells.items() if folded(cells[0].column) not in (field, "category")}
+        blanks = {field: getattr(BLANK, field) for field in renamed - {"body", "first_seen"}}
+        return replace(replace(article, source="", categories=self._labels("categories")), **blanks)
 
     def _strings(self, field: str) -> Iterator[str]:
         for _, value in self.cells.get(field, ()):
@@ -144,10 +153,15 @@ class Fields:
         text = " ".join(self._strings(field)).strip()
         time = values.time_of(text, self.dates)
         if text and not time:
-            could_be_ordered = not self.dates and values.DAY_AND_MONTH.search(text)
-            advice = "pass --dates day-first or month-first" if could_be_ordered else "write it as 2026-03-02T08:00:00Z"
-            raise self._refusal(field, f"that is not one clear date; {advice}")
+            raise self._refusal(field, f"that is not one clear date; {self._date_advice(text)}")
         return time
+
+    def _date_advice(self, text: str) -> str:
+        if not self.dates and values.DAY_AND_MONTH.search(text):
+            return "pass --dates day-first or month-first"
+        if DAY_NUMBER.fullmatch(text):
+            return "if a spreadsheet wrote it, format the column as dates before saving"
+        return "write it as 2026-03-02T08:00:00Z"
 
     def _partial(self) -> bool:
         if (partial := TRUTHS.get(self._first("partial").lower())) is None:

@@ -81,7 +81,7 @@ def test_stories_that_share_an_address_are_all_kept(load, db):
 
 def test_what_the_first_release_imported_is_not_doubled(load, db):
     """It read only `body` and `id` of these rows, and made their addresses from what it read."""
-    rows = [row(1, id=1), row(2), row(3, link="https://a.example/3")]
+    rows = [row(1, id=1), row(2), row(3, link="https://a.example/3"), row(4, date="2026-03-02")]
     for number, each in enumerate(rows, 1):
         each["body"] = each.pop("text")
         content = content_of(Article("", "", each["body"], "en", id=each.get("id")))
@@ -90,8 +90,9 @@ def test_what_the_first_release_imported_is_not_doubled(load, db):
         query = """INSERT INTO newsrake_data.urls (id, key, url, host, state, stage, article_id, imported)
             OVERRIDING SYSTEM VALUE VALUES (%s, %s, %s, '', 'stored', 'parse', %s, %s)"""
         db.execute(query, [-number, url, url, article_id, content["digest"]])
-    assert (load(rows, "a.jsonl"), load(rows, "a.jsonl")) == ((3, 0), (0, 3))
-    assert column(db, "SELECT title FROM articles ORDER BY id") == [each["headline"] for each in rows]
+    db.execute("DELETE FROM articles WHERE id = %s", [article_id])
+    assert (load(rows, "a.jsonl"), load(rows, "a.jsonl")) == ((3, 1), (0, 4))
+    assert column(db, "SELECT title FROM articles ORDER BY id") == [each["headline"] for each in rows[:3]]
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.jsonl", "out.parquet"])

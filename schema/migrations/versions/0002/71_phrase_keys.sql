@@ -14,6 +14,8 @@ CREATE VIEW inflections (languages, step, pattern, replacements) AS VALUES
     ('{nb,nn,da}', 'ending', '(e[nrt]|a[nr]?|[ea]ne|erne)s?$', '{"",e}'),
     ('{nb,nn,da}', 'ending', '(t|(?<=r)ne|e)s?$', '{""}'),
     ('{nb,nn,da,sv,de,nl}', 'ending', '''?s$', '{""}'),
+    ('{nb,nn,da}', 'ending', 'ede$', '{et}'),
+    ('{nb,nn,da,sv,de}', 'ending', '(?<=[ei])e([nrt]|r?n[ae])$', '{um}'),
     ('{sv}', 'ending', '(e[nt]|[aeo]r(na)?|an?|e)s?$', '{"",a,e}'),
     ('{sv}', 'ending', '(n|na|r|rna|t)s?$', '{""}'),
     ('{nb,nn,da,sv}', 'root', '(?<=[^aeiouyæøåäö])([lnr])$', '{e\\1}'),
@@ -41,6 +43,7 @@ CREATE VIEW inflections (languages, step, pattern, replacements) AS VALUES
     ('{es}', 'ending', 'ces$', '{z}'),
     ('{pt}', 'ending', '[ãõ]es$', '{ão}'),
     ('{pt}', 'ending', '(?<=[aeou])is$', '{l}'),
+    ('{pt}', 'ending', 'eses$', '{ês}'),
     ('{pt}', 'ending', 'ns$', '{m}'),
     ('{it}', 'ending', 'h?i$', '{o,e,a,io}'),
     ('{it}', 'ending', 'h?e$', '{a}');
