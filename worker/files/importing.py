@@ -9,7 +9,7 @@ from typing import TypeVar
 from ingest.sources.record import Record
 from schema.database import connect, transact
 from schema.worklist import importing
-from worker.coordinator import folding
+from worker.coordinator import folding, grouping
 from worker.fetching.queues import BATCH
 from worker.files.batches import batches_of, blame, singly
 from worker.files.import_batch import BatchImporter, Fate
@@ -61,6 +61,7 @@ def _store(
     for fates in _fates(importer.redo, batches, processes, "article {}".format):
         for fate in fates:
             report(fate)
+    grouping.group_all(engine)
     engine.dispose()
     return totals
 
