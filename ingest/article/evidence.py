@@ -85,7 +85,7 @@ def _doubt_about_revision(article: Article, page: Page, earlier: Article, agreem
     size, earlier_size = size_of(article.text), size_of(earlier.text)
     shrunk = size < earlier_size / 2 and size < (NOTICE_SIZE if named else LONG_NOTICE_SIZE)
     if shrunk and not article.partial:
-        vouched = named or article.dated_itself
+        vouched = named or article.dated_itself or size >= NOTICE_SIZE
         return Doubt(Degree.STRONG if vouched else Degree.CERTAIN, "the page is far shorter than the stored story")
     if named or share_of_runs(article.text, earlier.text) >= MIN_CONTINUITY:
         return None

@@ -12,8 +12,8 @@ LONGEST_IN_FIRST_WAITS = 720
 
 # After the usual tries come late ones, each after twice the wait of the last: 12 hours, then 1, 2 and 4 days.
 LATE_TRIES_OF_PASSING = 4
-LATE_TRIES_OF_REFUSED = 2
-TRIES_OF_MISSING = 5
+LATE_TRIES_OF_OTHERS = 2
+USUAL_TRIES_OF_MISSING = 5
 ROBOTS_WAIT = 25 * 3600.0
 """robots.txt is kept for a day."""
 
@@ -53,6 +53,8 @@ def judge(error: RejectedError | HostPausedError, earlier_attempts: int, retries
     if isinstance(error, HostPausedError):
         return Verdict("retrying", "host_paused", str(error), error.seconds, tried=False)
     attempts = earlier_attempts + 1
+    if error.reason in MISSING:
+        retries = retries._replace(max_attempts=min(USUAL_TRIES_OF_MISSING, retries.max_attempts))
     wait = retries.wait_after(attempts) if attempts < _most_attempts(error, retries) else None
     if error.reason == "robots" and attempts == 1:
         wait = ROBOTS_WAIT
@@ -65,8 +67,6 @@ def judge(error: RejectedError | HostPausedError, earlier_attempts: int, retries
 def _most_attempts(error: RejectedError, retries: Retries) -> int:
     if isinstance(error, PassingError):
         return retries.max_attempts + LATE_TRIES_OF_PASSING
-    if error.reason in MISSING:
-        return min(TRIES_OF_MISSING, retries.max_attempts)
-    if error.reason in REFUSED or error.reason.startswith("http_4"):
-        return retries.max_attempts + LATE_TRIES_OF_REFUSED
+    if error.reason in MISSING | REFUSED or error.reason.startswith("http_4"):
+        return retries.max_attempts + LATE_TRIES_OF_OTHERS
     return 1

@@ -17,9 +17,8 @@ from schema.worklist.tasks import Task
 from worker.fetching.downloads import Downloaded
 from worker.pipeline import Pipeline
 
-# A text that is stored in doubt is fetched again after 10 and 40 minutes, by default.
-SECOND_LOOKS = 2
-SECOND_LOOK_IN_RETRY_WAITS = 20
+# After how many first waits a text that is stored in doubt is fetched again: by default 10 min, 80 min and 11 h.
+LOOKS = {Degree.OPEN: (20, 160, 1280), Degree.SLIGHT: (160,)}
 
 
 class Read(NamedTuple):
@@ -58,14 +57,25 @@ def _weighed(task: Task, page: Page, article: Article) -> Read:
     if task.stage != "fetch" and task.status.reason != "unconfirmed":
         return Read(task, article, page)
     own = split(page) if article.leans_on_feed else article
-    replaces_story = not task.status.reissued and task.status.reason != "feed_text"
-    doubt = evidence.doubt_about(own, page, task.entry, task.article if replaces_story else None)
+    doubt = evidence.doubt_about(own, page, task.entry, _earlier_story(task, own, page))
     if doubt is None:
         return Read(task, article, page)
     served = evidence.mark_of(own, page, task.url)
     if doubt.degree is Degree.CERTAIN:
         return Read(task, PassingError("stand_in", doubt.why), page, served=served)
     return Read(task, article, page, doubt, served)
+
+
+def _earlier_story(task: Task, own: Article, page: Page) -> Article | None:
+    """Return the stored text as evidence. One that is in doubt speaks neither for itself nor against a sure one."""
+    status = task.status
+    if status.reissued or status.reason == "feed_text":
+        return None
+    if status.served and status.reason is None:
+        repeated = status.served == evidence.mark_of(own, page, task.url)
+        if repeated or evidence.doubt_about(own, page, task.entry, None) is None:
+            return None
+    return task.article
 
 
 def finish(pipeline: Pipeline, read: Read) -> Outcome:
@@ -79,9 +89,9 @@ def finish(pipeline: Pipeline, read: Read) -> Outcome:
         return _from_feed(pipeline, task, outcome) or replace(outcome, served=read.served, reached=read.reached)
     if read.doubt is None:
         return outcome
-    looks_again = read.doubt.degree is Degree.OPEN and task.status.attempts < SECOND_LOOKS
-    wait = SECOND_LOOK_IN_RETRY_WAITS * pipeline.retries.wait_after(task.status.attempts + 1)
-    return replace(outcome, doubt=read.doubt, served=read.served, second_look=wait if looks_again else None)
+    looks_taken = task.status.unchanged + 1 if task.article_id and task.status.served == read.served else 0
+    waits = [count * pipeline.retries.first_wait for count in LOOKS.get(read.doubt.degree, ())[looks_taken:]]
+    return replace(outcome, doubt=read.doubt, served=read.served, second_look=min(waits, default=None))
 
 
 def _from_feed(pipeline: Pipeline, task: Task, setback: Setback) -> Result | None:

@@ -30,8 +30,8 @@ def test_a_passing_fault_fails_after_the_usual_tries_and_still_comes_back_for_a_
     [
         (LastingError("http_403"), "failed", [*USUAL, 12 * HOUR, 24 * HOUR]),
         (NotArticleError("bot_challenge"), "skipped", [*USUAL, 12 * HOUR, 24 * HOUR]),
-        (LastingError("gone"), "failed", USUAL[:4]),
-        (NotArticleError("no_text"), "skipped", USUAL[:4]),
+        (LastingError("gone"), "failed", [*USUAL[:4], 12 * HOUR, 24 * HOUR]),
+        (NotArticleError("no_text"), "skipped", [*USUAL[:4], 12 * HOUR, 24 * HOUR]),
         (SkippedError("robots"), "skipped", [25 * HOUR]),
         (SkippedError("too_large"), "skipped", []),
         (LastingError("private_address"), "failed", []),

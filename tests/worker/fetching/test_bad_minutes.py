@@ -90,21 +90,27 @@ def test_a_notice_that_nothing_spoke_against_is_taken_back_when_another_address_
     assert worker.titles() == titles(range(2))
 
 
-def test_a_lone_notice_that_nothing_spoke_against_is_replaced_at_the_second_look(worker, site):
-    break_down(site, [0], "Japanese", by_redirect=False)
+@pytest.mark.parametrize(("name", "hours"), [("Japanese", [0.2, 1.4]), ("long", [])])
+def test_a_lone_notice_that_nothing_spoke_against_is_replaced_at_a_later_look(worker, site, name, hours):
+    break_down(site, [0], name, by_redirect=False)
     worker.list(*entries(site, [0], titled=False))
-    worker.work()
+    for passed in [0, *hours]:
+        worker.later(passed * 3600)
     site.stories([0])
-    worker.later(601)
+    worker.later(11 * 3600)
     assert worker.titles() == titles([0])
 
 
-def test_short_stories_that_nothing_vouches_for_are_stored_after_one_request_each(worker, site):
+def test_short_stories_that_nothing_vouches_for_are_stored_at_once_and_looked_at_a_few_times(worker, site):
     worker.list(*(site.put(f"/news/{n}", page(story(n, sentences=2))) for n in range(4)))
     worker.work()
     worker.later(5)
     assert worker.titles() == titles(range(4))
     assert len(site.hits_of("/news/")) == 4
+    for _ in range(4):
+        worker.later(86_400)
+    assert len(site.hits_of("/news/")) == 16
+    assert worker.changes() == ["created by publisher"] * 4
 
 
 def test_a_story_that_is_withdrawn_for_good_gives_way_to_its_note_in_the_end(worker, site):
