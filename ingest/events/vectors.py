@@ -1,25 +1,26 @@
 """Sparse vectors of terms, as bytes that are stored just as they are used."""
 
 from collections.abc import Sequence
+from itertools import accumulate
+from math import hypot
 from zlib import crc32
 
 import numpy as np
-
-from ingest.text.arrays import Floats, Ints
 
 Vector = bytes
 """`_ENTRY` records, the heaviest first."""
 
 _ENTRY = np.dtype([("term", "<i4"), ("weight", "<f4")])
 
-ARTICLE_TERMS, EVENT_TERMS = 48, 64
+ARTICLE_TERMS, EVENT_TERMS = 48, 96
 
 
 def vector_of(terms: Sequence[str], weights: Sequence[float]) -> Vector:
-    """The terms come best first, as they are stored."""
-    entries = np.empty(min(len(terms), ARTICLE_TERMS), _ENTRY)
-    entries["term"] = np.array([*map(crc32, map(str.encode, terms[:ARTICLE_TERMS]))], np.uint32)
-    entries["weight"] = weights[:ARTICLE_TERMS]
+    """Return a vector of length one. The terms come best first, as they are stored."""
+    terms, weights = terms[:ARTICLE_TERMS], weights[:ARTICLE_TERMS]
+    entries = np.empty(len(terms), _ENTRY)
+    entries["term"] = np.fromiter(map(crc32, map(str.encode, terms)), np.uint32)
+    entries["weight"] = np.divide(weights, hypot(*weights) or 1)
     return entries.tobytes()
 
 
@@ -39,15 +40,13 @@ def heaviest(vector: Vector, count: int) -> list[tuple[int, float]]:
     return entries
 
 
-def cosines(vector: Vector, others: Sequence[Vector]) -> list[float]:
+def dot_products(vector: Vector, others: Sequence[Vector]) -> list[float]:
     """No vector may be empty."""
     own, theirs = np.frombuffer(vector, _ENTRY), np.frombuffer(b"".join(others), _ENTRY)
-    order: Ints = own["term"].argsort()
+    order = own["term"].argsort()
     terms, weights = own["term"][order], own["weight"][order]
     at = terms.searchsorted(theirs["term"])
-    is_shared = terms.take(at, mode="clip") == theirs["term"]
-    products = weights.take(at, mode="clip") * theirs["weight"] * is_shared
-    starts = np.cumsum([0, *map(len, others[:-1])]) // _ENTRY.itemsize
-    squares: Floats = np.add.reduceat(theirs["weight"] ** 2, starts) * (weights @ weights)
-    found: list[float] = (np.add.reduceat(products, starts) / np.sqrt(squares)).tolist()
-    return found
+    products = weights.take(at, mode="clip") * theirs["weight"] * (terms.take(at, mode="clip") == theirs["term"])
+    starts = [start // _ENTRY.itemsize for start in accumulate(map(len, others[:-1]), initial=0)]
+    sums: list[float] = np.add.reduceat(products, starts).tolist()
+    return sums

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from math import isfinite
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from ingest.events.profile import Profile, profile_of
 from ingest.events.vectors import ARTICLE_TERMS
@@ -15,8 +15,8 @@ from schema.database import as_json, rows, run
 SAMPLE = 30
 """An event's profile is rebuilt from this many stories at most, so that a revision costs no more in a large one."""
 
-_TERMS = f"to_json(terms[1 : {ARTICLE_TERMS}]) AS terms, to_json(weights[1 : {ARTICLE_TERMS}]) AS weights"
-_DAY = """date_part('epoch', coalesce(published_at, CASE WHEN seen_as_news THEN first_seen_at END)) / 86400 AS day"""
+_PROFILE = f"""language, to_json(terms[1 : {ARTICLE_TERMS}]), to_json(weights[1 : {ARTICLE_TERMS}]),
+    date_part('epoch', coalesce(published_at, CASE WHEN seen_as_news THEN first_seen_at END)) / 86400"""
 
 
 class Member(NamedTuple):
@@ -27,16 +27,15 @@ class Member(NamedTuple):
     """It was found in a feed or captured by an archive, so that time stands in for a missing date."""
 
 
-def _profile(row: Row[Any]) -> Profile:
-    day = row.day if row.day is not None and isfinite(row.day) else None
-    return profile_of(row.language, row.terms or [], row.weights or [], day)
+def _profile(language: str, terms: list[str] | None, weights: list[float] | None, day: float | None) -> Profile:
+    return profile_of(language, terms or [], weights or [], day if day is not None and isfinite(day) else None)
 
 
 def load(db: Connection, ids: Iterable[int]) -> dict[int, Member]:
     """Leave out the articles that have been deleted."""
     found = rows(
         db,
-        f"""SELECT id, language, duplicate_of, seen_as_news, {_TERMS}, {_DAY}
+        f"""SELECT id, duplicate_of, seen_as_news, {_PROFILE}
         FROM (
             SELECT id, language, duplicate_of, published_at, first_seen_at, EXISTS (
                 SELECT FROM urls u WHERE u.id = url_id AND (feed_id IS NOT NULL OR u.first_seen_at <> a.first_seen_at)
@@ -45,7 +44,7 @@ def load(db: Connection, ids: Iterable[int]) -> dict[int, Member]:
         ) a LEFT JOIN article_terms ON article_id = id""",
         ids=array_of(ids),
     )
-    return {row.id: Member(_profile(row), row.duplicate_of, row.seen_as_news) for row in found}
+    return {id_: Member(_profile(*columns), original, seen_as_news) for id_, original, seen_as_news, *columns in found}
 
 
 def events_of(db: Connection, ids: Iterable[int]) -> dict[int, int]:
@@ -79,7 +78,7 @@ def samples(db: Connection, event_ids: Collection[int]) -> dict[int, list[Profil
         return {}
     found = rows(
         db,
-        f"""SELECT e.id AS event_id, language, {_TERMS}, {_DAY}
+        f"""SELECT e.id, {_PROFILE}
         FROM unnest(CAST(:ids AS bigint[])) e (id) CROSS JOIN LATERAL (
             SELECT article_id, seen_as_news, language, published_at, first_seen_at
             FROM article_events JOIN articles ON id = article_id
@@ -88,6 +87,6 @@ def samples(db: Connection, event_ids: Collection[int]) -> dict[int, list[Profil
         ids=array_of(event_ids),
     )
     profiles = defaultdict[int, list[Profile]](list)
-    for row in found:
-        profiles[row.event_id].append(_profile(row))
+    for event_id, *columns in found:
+        profiles[event_id].append(_profile(*columns))
     return profiles

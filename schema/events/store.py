@@ -4,18 +4,19 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection
 
-from ingest.events.candidates import EARLIER, LATER, Search, filing_of, likeliest
+from ingest.events.candidates import EARLIER, LATER, Filing, Search, filing_of, likeliest
 from ingest.events.profile import Profile
 from schema.articles.placing import array_of
 from schema.database import as_json, rows, run, value
 
 _PROFILE = ", ".join(Profile._fields)
 _NEW_PROFILE = ", ".join(f"excluded.{field}" for field in Profile._fields)
+_FILING = "f (event_id bigint, keys integer[], period integer, magnitude smallint)"
 
 
 def candidates(db: Connection, searches: Sequence[Search]) -> list[list[int]]:
     """Return for each search the stored events that are worth comparing."""
-    sought = list({(key, search.period) for search in searches for key in search.keys})
+    sought = list({(key, search.period) for search in searches for key in search.weights})
     answers = value(
         db,
         f"""SELECT json_agg(json_build_array(
@@ -26,17 +27,13 @@ def candidates(db: Connection, searches: Sequence[Search]) -> list[list[int]]:
             ARRAY(SELECT event_id FROM event_keys WHERE key = s.key AND period > s.period ORDER BY period LIMIT {LATER})
         ) ORDER BY place)
         FROM unnest(CAST(:keys AS integer[]), CAST(:periods AS integer[])) WITH ORDINALITY s (key, period, place)""",
-        keys=array_of(key for key, _ in sought),
-        periods=array_of(period for _, period in sought),
+        keys=array_of([key for key, _ in sought]),
+        periods=array_of([period for _, period in sought]),
     )
     nearest = dict(zip(sought, answers or [], strict=True))
     return [
-        likeliest(
-            (weight, events)
-            for key, weight in zip(search.keys, search.weights, strict=True)
-            for events in nearest[key, search.period]
-        )
-        for search in searches
+        likeliest([(weight, events) for key, weight in weights.items() for events in nearest[key, period] if events])
+        for weights, period in searches
     ]
 
 
@@ -46,45 +43,41 @@ def profiles(db: Connection, ids: Iterable[int]) -> dict[int, Profile]:
 
 
 def next_id(db: Connection) -> int:
-    """The ids from this one on are free for the holder of the grouping lock, who reports them to `recount`."""
+    """The ids from this one on are free for the holder of the grouping lock, whose `recount` marks them as used."""
     return int(value(db, "SELECT nextval('events_id_seq')"))
 
 
 def replace_profiles(db: Connection, old: Mapping[int, Profile], new: Mapping[int, Profile]) -> None:
     """Those of `old` that are not in `new` are deleted."""
-    old_keys, new_keys = _key_rows(old), _key_rows(new)
+    old_filings = {event_id: filing_of(event) for event_id, event in old.items()}
+    new_filings = {event_id: filing_of(event) for event_id, event in new.items()}
     run(
         db,
         f"""WITH unfiled AS (
-            DELETE FROM event_keys k USING {_unnested("unfiled")}
-            WHERE (k.key, k.period, k.magnitude, k.event_id) = (u.key, u.period, u.magnitude, u.event_id)
+            DELETE FROM event_keys k USING json_to_recordset(:unfiled) AS {_FILING}
+            WHERE k.key = ANY (keys) AND (k.period, k.magnitude, k.event_id) = (f.period, f.magnitude, f.event_id)
         ), filed AS (
-            INSERT INTO event_keys (key, period, magnitude, event_id) SELECT * FROM {_unnested("filed")}
+            INSERT INTO event_keys (event_id, key, period, magnitude)
+            SELECT event_id, unnest(keys), period, magnitude FROM json_to_recordset(:filed) AS {_FILING}
         ), emptied AS (DELETE FROM event_profiles WHERE event_id = ANY (CAST(:emptied AS bigint[])))
         INSERT INTO event_profiles SELECT * FROM json_populate_recordset(NULL::event_profiles, :profiles)
         ON CONFLICT (event_id) DO UPDATE SET ({_PROFILE}) = ({_NEW_PROFILE})""",
+        unfiled=_beyond(old_filings, new_filings),
+        filed=_beyond(new_filings, old_filings),
         emptied=array_of(old.keys() - new.keys()),
         profiles=as_json([{"event_id": event_id, **profile._asdict()} for event_id, profile in new.items()]),
-        **_as_columns("unfiled", old_keys - new_keys),
-        **_as_columns("filed", new_keys - old_keys),
     )
 
 
-_KEY_COLUMNS = ("key", "period", "magnitude", "event_id")
-
-
-def _key_rows(events: Mapping[int, Profile]) -> set[tuple[int, ...]]:
-    filings = ((event_id, filing_of(event)) for event_id, event in events.items())
-    return {(key, filing.period, filing.magnitude, event_id) for event_id, filing in filings for key in filing.keys}
-
-
-def _unnested(name: str) -> str:
-    arrays = ", ".join(f"CAST(:{name}_{column} AS bigint[])" for column in _KEY_COLUMNS)
-    return f"unnest({arrays}) u ({', '.join(_KEY_COLUMNS)})"
-
-
-def _as_columns(name: str, key_rows: set[tuple[int, ...]]) -> dict[str, str]:
-    return {f"{name}_{column}": array_of(row[at] for row in key_rows) for at, column in enumerate(_KEY_COLUMNS)}
+def _beyond(filings: dict[int, Filing], others: dict[int, Filing]) -> str:
+    """Return as JSON the part of each filing that the other lacks."""
+    parts = []
+    for event_id, (keys, period, magnitude) in filings.items():
+        other = others.get(event_id)
+        if other and (other.period, other.magnitude) == (period, magnitude):
+            keys = [key for key in keys if key not in other.keys]
+        parts.append({"event_id": event_id, "keys": keys, "period": period, "magnitude": magnitude})
+    return as_json(parts)
 
 
 def recount(db: Connection, ids: Iterable[int]) -> None:

@@ -79,11 +79,12 @@ def _place(
     db: Connection, articles: dict[int, Profile], before: dict[int, int]
 ) -> tuple[dict[int, int], dict[int, Profile]]:
     """Return each article's event, and the profiles of the events that were opened or joined."""
-    candidates = store.candidates(db, [search_of(article) for article in articles.values()])
+    searches = [search_of(article) for article in articles.values()]
+    candidates = store.candidates(db, searches)
     own_events = (before[id_] for id_ in articles if id_ in before)
     grouper = Grouper(store.profiles(db, set(chain(own_events, *candidates))), count(store.next_id(db)))
     events = {
-        id_: grouper.place(article, near, before.get(id_))
-        for (id_, article), near in zip(articles.items(), candidates, strict=True)
+        id_: grouper.place(article, search, found, before.get(id_))
+        for (id_, article), search, found in zip(articles.items(), searches, candidates, strict=True)
     }
     return events, grouper.grown
