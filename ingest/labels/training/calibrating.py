@@ -15,7 +15,10 @@ UNFAMILIAR_SHARE = 0.04
 STRANGER_SHARE = 0.95
 LEAST_FLOOR = 0.05
 STEEPNESS_BOUNDS = (0.1, 100.0)
-SEVERAL_STEEPNESS = 8.0
+USUAL_LINE = (-4.0, 10.0)
+"""Where an article may have several labels: the log odds at a score of zero, and what one unit of score adds."""
+LINE_PENALTY = 0.05
+LEAST_SPREAD = 0.05
 HIDDEN_UNITS = 16
 NETWORK_PENALTY = 10.0
 NETWORK_STEPS = 100
@@ -33,7 +36,7 @@ def calibrate(trials: Sequence[Trial], has_floor: bool) -> Calibration:
     floor = np.array(_floor(trials) if has_floor else 0, np.float32)
     if trials[0].evidence.details is None:
         return Calibration(np.array(_steepness(trials), np.float32), floor, NO_NETWORK)
-    return Calibration(np.array(SEVERAL_STEEPNESS, np.float32), floor, _network(trials))
+    return _with_network(trials, floor)
 
 
 def _floor(trials: Sequence[Trial]) -> float:
@@ -56,34 +59,37 @@ def _steepness(trials: Sequence[Trial]) -> float:
     return float(optimize.minimize_scalar(loss, bounds=STEEPNESS_BOUNDS).x)
 
 
-def _network(trials: Sequence[Trial]) -> Network:
-    """Fit a correction to the scores' own log odds. With few trials the penalty keeps it near none."""
+def _with_network(trials: Sequence[Trial], floor: Floats) -> Calibration:
+    """Fit a line through the scores' log odds, and a network that corrects it as far as the trials give it cause."""
     details = np.concatenate([trial.evidence.details for trial in trials])[-MAX_NETWORK_ROWS:]
     scores = np.concatenate([trial.evidence.scores for trial in trials])[-MAX_NETWORK_ROWS:]
     right = np.concatenate([trial.right for trial in trials])[-MAX_NETWORK_ROWS:].astype(np.float32)
-    mean, spread = details.mean(axis=0), details.std(axis=0) + np.float32(0.05)
+    mean, spread = details.mean(axis=0), details.std(axis=0) + np.float32(LEAST_SPREAD)
     details = (details - mean) / spread
     inputs = details.shape[1]
-    ends = np.cumsum([inputs * HIDDEN_UNITS, HIDDEN_UNITS, HIDDEN_UNITS])
 
-    def unpack(flat: Floats) -> Network:
-        hidden, *rest = np.split(flat.astype(np.float32), ends)
-        return Network(hidden.reshape(inputs, HIDDEN_UNITS), *rest)
+    # The optimiser sees one vector: the network's weights, its bias, and last the steepness.
+    ends = np.cumsum([inputs * HIDDEN_UNITS, HIDDEN_UNITS, HIDDEN_UNITS, 1])
+    usual = np.append(np.zeros(ends[-2]), USUAL_LINE)
+    penalties = np.append(np.full(ends[-2], NETWORK_PENALTY), [LINE_PENALTY, LINE_PENALTY])
 
-    start = np.random.default_rng(0).normal(0, inputs**-0.5, ends[-1] + 1)
-    usual = np.append(np.zeros(ends[-1]), -SEVERAL_STEEPNESS / 2)
+    def unpack(flat: Floats) -> tuple[Network, Floats]:
+        hidden, *rest, steepness = np.split(flat.astype(np.float32), ends)
+        return Network(hidden.reshape(inputs, HIDDEN_UNITS), *rest), steepness
 
     def loss(flat: Floats) -> tuple[float, Floats]:
-        network = unpack(usual + flat)
+        network, steepness = unpack(flat)
         active = network.activations(details)
-        logits = SEVERAL_STEEPNESS * scores + active @ network.output + network.bias
+        logits = steepness * scores + active @ network.output + network.bias
         errors = sigmoid(logits) - right
         inner = np.outer(errors, network.output) * (active > 0)
-        slopes = np.concatenate(((details.T @ inner).ravel(), inner.sum(axis=0), errors @ active, [errors.sum()]))
+        slopes = [(details.T @ inner).ravel(), inner.sum(axis=0), errors @ active, [errors.sum(), errors @ scores]]
         surprise = (np.logaddexp(0, logits) - right * logits).sum(dtype=np.float64)
-        return float(surprise + NETWORK_PENALTY / 2 * flat @ flat), slopes + NETWORK_PENALTY * flat
+        pull = penalties * (flat - usual)
+        return float(surprise + pull @ (flat - usual) / 2), np.concatenate(slopes) + pull
 
+    start = usual + np.random.default_rng(0).normal(0, inputs**-0.5, len(usual))
     best = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": NETWORK_STEPS}).x
-    network = unpack(usual + best)
+    network, steepness = unpack(best)
     hidden = network.hidden / spread[:, None]
-    return network._replace(hidden=hidden, hidden_bias=network.hidden_bias - mean @ hidden)
+    return Calibration(steepness, floor, network._replace(hidden=hidden, hidden_bias=network.hidden_bias - mean @ hidden))

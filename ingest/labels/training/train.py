@@ -23,6 +23,8 @@ SEVERAL_SHARE = 0.05
 """If more of the examples than this have two labels, so may any article."""
 MANY_LABELS = 100
 """So many, at several an article, are a newsroom's tags: they come and go with the news, and are often names."""
+FEW_EXAMPLES = 500
+"""With more examples of several labels each, guessing the unlabelled articles' labels adds only mistakes."""
 FOLDS = 5
 MAX_SET_ASIDE = 5_000
 FORWARD_TRIALS = 3
@@ -46,15 +48,17 @@ def takes_several(labels: Sequence[Sequence[str]]) -> bool:
 def train(examples: Sequence[Example], unlabelled: Sequence[Bag]) -> Trained:
     """`examples` has each story once, oldest first. `unlabelled` has other stories, the most useful first."""
     several = takes_several([example.labels for example in examples])
-    examples = examples if several else _interleaved(examples)
-    fitter = _Fitter(examples, unlabelled, several)
+    sizes = Counter(label for example in examples for label in example.labels)
+    for_tags = several and len(sizes) >= MANY_LABELS
+    examples = examples if for_tags else _interleaved(examples, sizes)
+    fitter = _Fitter(examples, unlabelled, several, for_tags)
     everything = np.arange(len(examples))
 
     trials: list[Trial] = []
-    for known, unseen in _splits(everything, fitter.for_tags):
+    for known, unseen in _splits(everything, for_tags):
         earlier, newest = trials, fitter.trials(known, unseen)
         trials = earlier + newest
-    has_floor = not fitter.for_tags
+    has_floor = not for_tags
     model = Model(
         np.array(fitter.labels),
         np.array(fitter.languages),
@@ -67,11 +71,11 @@ def train(examples: Sequence[Example], unlabelled: Sequence[Bag]) -> Trained:
     return Trained(model, list(zip(examples[-len(newest) :], found, strict=True)))
 
 
-def _interleaved(examples: Sequence[Example]) -> list[Example]:
-    """Order examples by their age within their label, so that the newest fifth has the newest fifth of each."""
+def _interleaved(examples: Sequence[Example], sizes: Counter[str]) -> list[Example]:
+    """Order examples by their age within their rarest label, so that the newest fifth has the newest fifth of each."""
     by_label = defaultdict(list)
     for example in examples:
-        by_label[example.labels[0]].append(example)
+        by_label[min(example.labels, key=lambda label: (sizes[label], label))].append(example)
     ages = [((at + 0.5) / len(own), example) for own in by_label.values() for at, example in enumerate(own)]
     return [example for _, example in sorted(ages, key=lambda pair: pair[0])]
 
@@ -86,10 +90,9 @@ def _splits(everything: Ints, for_tags: bool) -> list[tuple[Ints, Ints]]:
 
 
 class _Fitter:
-    def __init__(self, examples: Sequence[Example], unlabelled: Sequence[Bag], several: bool) -> None:
+    def __init__(self, examples: Sequence[Example], unlabelled: Sequence[Bag], several: bool, for_tags: bool) -> None:
         self.labels = _commonest_first([label for example in examples for label in example.labels])
         self.languages = _commonest_first([example.bag.language for example in examples])
-        self.for_tags = several and len(self.labels) >= MANY_LABELS
         self._several = several
         self._bags = [example.bag for example in examples]
         self._spoken = np.array([self.languages.index(bag.language) for bag in self._bags])
@@ -100,7 +103,7 @@ class _Fitter:
         self._names = Names.of(self.labels, self.languages)
         self._profiler = Profiler(self._space, self._names, self._bags, self._spoken, self._targets, several)
         self._learner: SelfTraining | BlockRidge
-        if len(examples) <= BLOCK and not self.for_tags:
+        if len(examples) <= (FEW_EXAMPLES if several else BLOCK) and not for_tags:
             self._learner = SelfTraining(self._space, corpus, self._targets, several)
         else:
             targets = self._targets if several else self._targets @ sparse.diags_array(balance(self._targets))
