@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ingest.errors import UsageError
-from worker.cli.options import setting_flags, settings_from
+from worker.cli.options import language_code, setting_flags, settings_from
 from worker.cli.output import cell, json_option, print_json, print_rows, print_table, remark
 from worker.servers.connect import database
 
@@ -92,7 +92,7 @@ def train(
         origin=field or "file",
         given=read_labels(labels_file) if labels_file else (),
         renames=read_renames(map_file) if map_file else {},
-        language=_language(language) if language else None,
+        language=language_code(language) if language else None,
     )
     with database(settings) as engine:
         train_classifier(engine, request, max(1, worker_count(settings)), remark)
@@ -148,14 +148,6 @@ def remove(name: str) -> None:
     with database() as engine:
         classifiers.remove(engine, name)
     remark(f"removed {name} and its labels")
-
-
-def _language(tag: str) -> str:
-    from ingest.text.detect import normalise_language
-
-    if code := "und" if tag.lower() == "und" else normalise_language(tag):
-        return code
-    raise UsageError(f"--language must be a code such as en, not {tag!r}")
 
 
 def _percent(share: float | None) -> str:

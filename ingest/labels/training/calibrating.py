@@ -92,4 +92,6 @@ def _with_network(trials: Sequence[Trial], floor: Floats) -> Calibration:
     best = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": NETWORK_STEPS}).x
     network, steepness = unpack(best)
     hidden = network.hidden / spread[:, None]
-    return Calibration(steepness, floor, network._replace(hidden=hidden, hidden_bias=network.hidden_bias - mean @ hidden))
+    return Calibration(
+        steepness, floor, network._replace(hidden=hidden, hidden_bias=network.hidden_bias - mean @ hidden)
+    )
