@@ -1,5 +1,6 @@
 """The tables that users give to `classifier train`: labels by article, and new names for labels."""
 
+import math
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
@@ -80,7 +81,8 @@ def _text(cell: object, place: str) -> str:
         raise InputError(
             f"{place}: expected a text or a number, not a {'list' if isinstance(cell, list) else 'record'}"
         )
-    if isinstance(cell, float):
-        # In pandas, one gap makes a column of whole numbers fractional, and the gap NaN.
-        return "" if cell != cell else str(cell).removesuffix(".0")
-    return "" if cell is None else clean_line(str(cell))
+    # In pandas, one gap makes a column of whole numbers fractional, and the gap NaN.
+    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+        return ""
+    text = clean_line(str(cell))
+    return text.removesuffix(".0") if text.removesuffix(".0").isdecimal() else text
