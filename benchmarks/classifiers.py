@@ -3,8 +3,8 @@
     python -m benchmarks.classifiers data/categories/*.jsonl data/editors/*.train.jsonl
 
 A file with `category` is tried in two ways, three times each: with the labels of four fifths of the articles, and with
-ten labels a class. The other articles are there as unlabelled ones, and are scored. Each of the three largest classes is
-also left out in turn. A file with `keyphrases` takes those for tags, and is scored on its last fifth.
+ten labels a class. The other articles are there as unlabelled ones, and are scored. Each of the three largest classes
+is also left out in turn. A file with `keyphrases` takes those for tags, and is scored on its last fifth.
 
 Figures are in percent. `error` is the calibration error: the mean gap between score and share right, in ten bins.
 """
