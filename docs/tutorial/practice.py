@@ -1,8 +1,9 @@
-"""Print invented, labelled articles as JSON Lines, to practise on: practice.py COUNT [FIRST_NUMBER]."""
+"""Print invented, labelled articles as CSV, to practise on: practice.py COUNT [FIRST_NUMBER]."""
 
 import argparse
-import json
+import csv
 import random
+import sys
 
 SUBJECTS = {
     "business": "interest rate,share price,quarterly profit,takeover bid,factory order,export market,bank loan,"
@@ -41,7 +42,7 @@ def article(number: int) -> dict[str, object]:
     return {
         "id": f"practice-{number}",
         "language": "en",
-        "category": topic,
+        "section": topic,
         "title": fill("{place} {people} divided over {subject}"),
         "body": " ".join(fill(rng.choice(SENTENCES)) for _ in range(12)),
     }
@@ -52,5 +53,6 @@ if __name__ == "__main__":
     parser.add_argument("count", type=int)
     parser.add_argument("first", type=int, nargs="?", default=1)
     arguments = parser.parse_args()
-    for number in range(arguments.first, arguments.first + arguments.count):
-        print(json.dumps(article(number)))
+    table = csv.DictWriter(sys.stdout, list(article(0)))
+    table.writeheader()
+    table.writerows(map(article, range(arguments.first, arguments.first + arguments.count)))

@@ -29,8 +29,9 @@ def script():
         yield INSTALLED if "pip install" in block[2] else block[2]
         # Where the reader is told to watch the screen.
         if block[2].endswith("&\n"):
-            yield "await 'grep -q waiting ~/screen'"
-        if "more.jsonl" in block[2]:
+            yield """await 'grep -q "waiting for" ~/screen'"""
+            yield "newsrake requeue --all; newsrake run --once --top 19 --workers 1"
+        if "more.csv" in block[2]:
             yield """await '[ $(sed 1,/waiting/d ~/screen | grep -c "divided over") -ge 5 ]'"""
 
 
@@ -43,5 +44,8 @@ def test_the_tutorial(tmp_path, servers):
         done = subprocess.run(command, cwd=ROOT, env=environment, stdout=screen, stderr=screen, timeout=900)
     shown = (tmp_path / "screen").read_text()
     assert done.returncode == 0 and "Traceback" not in shown, shown
+    assert float(re.search(r"accuracy of the likeliest label +([\d.]+)%", shown)[1]) > 60
+    assert re.search(r"^practice-500 +(business|health|sport|transport) ", shown, re.M)
     assert float(re.search(r"accuracy +([\d.]+)", shown)[1]) > 0.6
-    assert len(set(re.findall(r"^(?:business|health|sport|transport) +'.*", shown, re.M))) == 5
+    # Once each, although all the articles were redone while the script listened.
+    assert len(re.findall(r"^(?:business|health|sport|transport) +'.*", shown, re.M)) == 5
