@@ -1,12 +1,14 @@
 """The tables that users give to `classifier train`: labels by article, and new names for labels."""
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from ingest.errors import InputError
 from ingest.labels.training.tidying import key_of
 from ingest.sources.tables.read import read_table
+from ingest.sources.tables.values import cell_list, id_of
 from ingest.text.clean import clean_line
 
 MAX_LABEL_LENGTH = 200
@@ -35,8 +37,9 @@ def read_labels(path: Path) -> list[GivenLabel]:
         if not given and not (column and row.keys() & _REFERENCES):
             raise _wrong_columns(place, "label, and one of id, url and article_id", row)
         cell = row.get(column or "")
-        labels = [label for item in (cell if isinstance(cell, list) else [cell]) if (label := _label(item, place))]
-        references = [(kind, text) for name, kind in _REFERENCES.items() if (text := _text(row.get(name), place))]
+        labels = [label for item in _items(cell) if (label := _label(item, place))]
+        cells = ((kind, _text(row.get(name), place)) for name, kind in _REFERENCES.items())
+        references = [(kind, str(id_of(text))) for kind, text in cells if text]
         if labels and not references:
             raise InputError(f"{place}: the label {labels[0]!r} has no id, url or article_id")
         given += [GivenLabel(*references[0], label, place) for label in labels]
@@ -66,6 +69,12 @@ def read_renames(path: Path) -> dict[str, str]:
     return dict(renames.values())
 
 
+def _items(cell: object) -> Sequence[object]:
+    if isinstance(cell, str):
+        return cell_list(cell)
+    return cell if isinstance(cell, list) else [cell]
+
+
 def _wrong_columns(place: str, needed: str, row: dict[str, object]) -> InputError:
     return InputError(f"{place}: the table needs the columns {needed}; it has {', '.join(row)[:200]}")
 
@@ -85,4 +94,4 @@ def _text(cell: object, place: str) -> str:
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return ""
     text = clean_line(str(cell))
-    return text.removesuffix(".0") if text.removesuffix(".0").isdecimal() else text
+    return text.removesuffix(".0") if isinstance(cell, float) else text

@@ -18,6 +18,7 @@ def file(tmp_path):
     [
         "id,label\n007,Sport\n007,Golf\n8,\n",
         "\ufeffMy labels\r\n\r\nNote;ID;Label\r\nx; 007 ;Sport \r\n;;\r\n;007;Golf\r\n",
+        "id,labels\n007,Sport; Golf\n",
         '{"id": "007", "label": ["Sport", "Golf"]}\n{"id": 8}\n',
     ],
 )
