@@ -30,7 +30,7 @@ def script():
         # Where the reader is told to watch the screen.
         if block[2].endswith("&\n"):
             yield """await 'grep -q "waiting for" ~/screen'"""
-            yield "newsrake requeue --all; newsrake run --once --top 19 --workers 1"
+            yield "newsrake classifier remove topic"
         if "more.csv" in block[2]:
             yield """await '[ $(sed 1,/waiting/d ~/screen | grep -c "divided over") -ge 5 ]'"""
 
@@ -47,5 +47,5 @@ def test_the_tutorial(tmp_path, servers):
     assert float(re.search(r"accuracy of the likeliest label +([\d.]+)%", shown)[1]) > 60
     assert re.search(r"^practice-500 +(business|health|sport|transport) ", shown, re.M)
     assert float(re.search(r"accuracy +([\d.]+)", shown)[1]) > 0.6
-    # Once each, although all the articles were redone while the script listened.
+    # Once each, although a redo of all the articles was announced while the script listened.
     assert len(re.findall(r"^(?:business|health|sport|transport) +'.*", shown, re.M)) == 5
