@@ -54,7 +54,7 @@ def _upgrade(db: Connection) -> None:
     if revision_of(db) not in {None, REVISIONS[-1]}:
         _refuse_while_in_use(db)
         _lock_everything(db)
-        log.warning("upgrading the database, which takes some minutes for a million articles")
+        log.warning("upgrading the database; this can take a while if it is large")
     run(db, "CREATE SCHEMA IF NOT EXISTS newsrake_data")
     config = Config(attributes={"connection": db})
     config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))

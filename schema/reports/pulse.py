@@ -50,7 +50,7 @@ def pulse(db: Connection) -> Pulse:
     """The thresholds follow the settings of the service that is running, not those of whoever asks."""
     counts, waiting, blocked = _counts(db), delays.queues(db), blocked_hosts(db)
     news = [queue for queue in waiting if queue.fresh and not queue.resting]
-    claimed, led = counts.pop("claimed"), counts.pop("led")
+    claimed = counts.pop("claimed")
     problems, warnings = [], _host_warnings(blocked)
     stalled, polls = 0.0, LatePolls(0, 0, 0, 0.0)
     if counts["running"]:
@@ -66,8 +66,8 @@ def pulse(db: Connection) -> Pulse:
         _judge_polls(polls, problems, warnings)
         _judge_news(news, timing, problems, warnings)
         warnings += map(in_the_way, delays.open_transactions(db, timing.silence))
-    elif led:
-        problems.append("the coordinator gives no sign of life; if it is not replaced in a minute, restart the service")
+    elif counts["workers"] or counts["standbys"]:
+        problems.append("the coordinator is not running; unless it is replaced within a minute, start `newsrake run`")
     else:
         problems.append("the service is not running; start it with `newsrake run`")
     return Pulse(
@@ -93,7 +93,6 @@ def _counts(db: Connection) -> dict[str, Any]:
                 count(*) FILTER (WHERE worker IS NOT NULL AND lease_until > now()) > 0 AS claimed
             FROM urls WHERE state = 'working'
         ) leased, (SELECT
-            EXISTS ({LEADER}) AS led,
             (SELECT count(*) FROM urls WHERE state = 'pending' AND stage = 'fetch' AND fresh) AS backlog,
             (SELECT count(*) FROM urls WHERE state = 'pending' AND stage = 'fetch' AND NOT fresh)
                 + (SELECT count(*) FROM urls WHERE state = 'pending' AND stage <> 'fetch') AS requeued,

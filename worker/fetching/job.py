@@ -121,6 +121,8 @@ def _take_jobs(worker: _Worker, loop: WorkerLoop, events: asyncio.AbstractEventL
     _handle = handle
     try:
         worker.work(logging_level="CRITICAL")
+        if not worker.retiring:  # RQ ends its loop with no error when Redis gives no answer.
+            log.warning("a server failed; starting afresh", extra={"server": "Redis"})
     except RedisError as error:
         log.warning("a server failed; starting afresh", extra={"server": "Redis", "error": str(error)})
     except Exception as error:

@@ -13,11 +13,13 @@ from worker.servers.waiting import UnreachableError
 
 BATCH = 32
 JOB = "worker.fetching.job.process"
+ANSWER_SECONDS = 30
+"""Longer than a worker waits for a job. RQ raises a shorter limit only for connections that it opens itself."""
 
 
 def connect(url: str) -> Redis:
     try:
-        redis = Redis.from_url(url, socket_connect_timeout=5, socket_timeout=10, retry=None)
+        redis = Redis.from_url(url, socket_connect_timeout=5, socket_timeout=ANSWER_SECONDS, retry=None)
         redis.ping()
         with suppress(ResponseError):  # A user who may not ask is given the benefit of the doubt.
             if redis.info("cluster").get("cluster_enabled"):

@@ -72,8 +72,8 @@ def test_a_leader_must_hold_the_lock_and_be_heard_from(service):
     service.start()
     assert not service.problems
     for moment in ("now() - interval '31s'", "now() + interval '1 day'"):
-        transact(service.engine, run, f"UPDATE processes SET seen_at = {moment}")
-        assert "no sign of life" in service.problems
+        transact(service.engine, run, f"UPDATE processes SET seen_at = {moment} WHERE role = 'leader'")
+        assert "the coordinator is not running" in service.problems
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,14 @@ import inspect
 
 from rq import SimpleWorker
 
-from worker.fetching.job import _Worker
+from worker.fetching import queues
+from worker.fetching.job import REGISTRATION_SECONDS, _Worker
+
+
+def test_an_idle_worker_waits_less_for_a_job_than_for_an_answer(servers):
+    with queues.connect(servers.redis_url) as redis:
+        worker = _Worker(["idle"], connection=redis, worker_ttl=REGISTRATION_SECONDS)
+        assert worker.dequeue_timeout < queues.ANSWER_SECONDS
 
 
 def test_rq_still_calls_each_method_that_is_overridden():
