@@ -1,6 +1,7 @@
 """Gathering what a classifier learns from: one example of each labelled story, and some unlabelled stories."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -48,20 +49,10 @@ def gather(
     processes: int,
 ) -> Gathered:
     """`given` has the labels by article when they come from a file."""
-    labelled: list[Stored] = []
-    others: list[Stored] = []
-    articles = articles_labelled = 0
     with engine.connect() as db:
-        for article in stored.newest_first(db, None if origin == "file" else origin):
-            if language and language_group(article.language) != language_group(language):
-                continue
-            labels = [label for label in given.get(article.id, article.labels) if label.strip()]
-            articles += 1
-            articles_labelled += bool(labels)
-            if labels and len(labelled) < MAX_LABELLED:
-                labelled.append(article._replace(labels=labels))
-            elif not labels and len(others) < MAX_UNLABELLED:
-                others.append(article)
+        everything = stored.newest_first(db, None if origin == "file" else origin)
+        wanted = (a for a in everything if not language or language_group(a.language) == language_group(language))
+        labelled, others, articles, articles_labelled = _survey(wanted, given)
 
     tidied = tidy([Written(article.labels, article.source) for article in labelled], origin, renames)
     labels_of = {article.id: own for article, own in zip(labelled, tidied.labels, strict=True) if own}
@@ -78,6 +69,26 @@ def gather(
             unlabelled.append(bag)
     known = {(article.id, article.digest): bags[article.id] for article in candidates if article.id in bags}
     return Gathered(examples, unlabelled, known, tidied, articles, articles_labelled, len(labels_of) - len(examples))
+
+
+def _survey(articles: Iterable[Stored], given: Mapping[int, list[str]]) -> tuple[list[Stored], list[Stored], int, int]:
+    """Return the first labelled articles, the first others in their languages, and the totals: all, and labelled."""
+    labelled: list[Stored] = []
+    others: list[Stored] = []
+    others_in = Counter[str]()
+    count = 0
+    for article in articles:
+        count += 1
+        if labels := [label for label in given.get(article.id, article.labels) if label.strip()]:
+            if len(labelled) < MAX_LABELLED:
+                labelled.append(article._replace(labels=labels))
+        else:
+            others_in[article.language] += 1
+            if others_in[article.language] <= MAX_UNLABELLED:
+                others.append(article)
+    languages = {language_group(article.language) for article in labelled}
+    others = [article for article in others if language_group(article.language) in languages]
+    return labelled, others, count, count - others_in.total()
 
 
 def _each_story_once(articles: Sequence[Stored], bags: Mapping[int, Bag]) -> Iterator[tuple[Stored, Bag]]:

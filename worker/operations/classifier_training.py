@@ -62,10 +62,13 @@ def _publish(engine: Engine, request: Request, processes: int, warn: Warn) -> tu
     if gathered.labelled > MAX_LABELLED:
         warn(f"note: of {gathered.labelled:,} labelled articles, the newest {MAX_LABELLED:,} are used")
     selection = select(gathered.examples)
+    if stray := selection.stray_languages:
+        warn(f"note: too few examples to learn these languages: {_some([f'{x} ({n})' for x, n in stray.items()])}")
     left_out = gathered.tidied.left_out + selection.left_out
     _require_enough(request, gathered, selection, left_out)
 
-    unlabelled = gathered.unlabelled + selection.unlabelled
+    languages = {example.bag.language for example in selection.examples}
+    unlabelled = [bag for bag in gathered.unlabelled + selection.unlabelled if bag.language in languages]
     trained = train(selection.examples, unlabelled)
     facts = report(selection.examples, trained)
     facts |= {"on": request.origin, "unlabelled": len(unlabelled), "copies": gathered.copies}

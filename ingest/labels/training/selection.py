@@ -1,6 +1,6 @@
-"""Which labels have enough examples to be learnt."""
+"""Which labels and languages have enough examples to be learnt."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -23,9 +23,13 @@ class Selection(NamedTuple):
     unlabelled: list[Bag]
     """Examples that had no other label than those left out."""
     left_out: list[LeftOut]
+    stray_languages: Counter[str]
+    """The examples that are not used because their language has too few."""
 
 
 def select(examples: Sequence[Example]) -> Selection:
+    stray = _stray_languages(examples)
+    examples = [example for example in examples if example.bag.language not in stray]
     bags = defaultdict(list)
     for example in examples:
         for label in example.labels:
@@ -45,7 +49,15 @@ def select(examples: Sequence[Example]) -> Selection:
 
     pruned = [Example(bag, tuple(label for label in labels if label in kept)) for bag, labels in examples]
     unlabelled = [example.bag for example in pruned if not example.labels]
-    return Selection([example for example in pruned if example.labels], unlabelled, left_out)
+    return Selection([example for example in pruned if example.labels], unlabelled, left_out, stray)
+
+
+def _stray_languages(examples: Sequence[Example]) -> Counter[str]:
+    """A stray example or two would teach that every article in their language has their label."""
+    sizes = Counter((example.bag.language, label) for example in examples for label in example.labels)
+    labels = Counter(language for (language, _), size in sizes.items() if size >= MIN_TAG_EXAMPLES)
+    others = Counter(example.bag.language for example in examples).most_common()[1:]
+    return Counter({language: count for language, count in others if labels[language] <= 1})
 
 
 def _can_learn_tag(label: str, bags: Sequence[Bag]) -> bool:

@@ -51,7 +51,7 @@ class Space(NamedTuple):
 def learn_space(bags: Sequence[Bag], labels: int) -> Space:
     vocabulary = _vocabulary(bags, min(MAX_STEMS, MAX_WEIGHTS // labels))
     sample = bags[:: -(-len(bags) // TOPIC_SAMPLE)]
-    return Space(vocabulary, _topics(_stem_rows(vocabulary, sample)))
+    return Space(vocabulary, _topics(_stem_rows(vocabulary, sample), [bag.language for bag in sample]))
 
 
 def _vocabulary(bags: Sequence[Bag], size: int) -> Vocabulary:
@@ -69,15 +69,15 @@ def _stem_rows(vocabulary: Vocabulary, bags: Sequence[Bag]) -> sparse.csr_array:
     return sparse.csr_array(parts, shape=(len(bags), len(vocabulary.keys)))
 
 
-def _topics(stems: sparse.csr_array) -> Topics:
-    """A randomised singular value decomposition (Halko et al., 2011), without what all articles have in common."""
+def _topics(stems: sparse.csr_array, languages: list[str]) -> Topics:
+    """A randomised singular value decomposition (Halko et al., 2011), without what a language's articles all share."""
     count = min(MAX_TOPICS, max(MIN_TOPICS, stems.shape[0] // ARTICLES_A_TOPIC))
-    common = stems.sum(axis=0)
-    common /= linalg.norm(common) + TINY
+    in_language = np.array(languages)[:, None] == np.unique(languages)
+    common = linalg.qr(stems.T @ in_language.astype(np.float32), mode="economic")[0]
 
     def gather(of_articles: Floats) -> Floats:
         of_stems: Floats = stems.T @ of_articles
-        of_stems -= np.outer(common, common @ of_stems)
+        of_stems -= common @ (common.T @ of_stems)
         return of_stems
 
     basis: Floats = np.random.default_rng(0).standard_normal((stems.shape[0], count + SPARE_TOPICS), np.float32)

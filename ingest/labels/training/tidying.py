@@ -44,8 +44,8 @@ class Tidied(NamedTuple):
 
 @lru_cache(maxsize=2**16)
 def key_of(label: str) -> str:
-    """Return what a label's spellings share. Letter case, and spaces, hyphens and underscores, make no difference."""
-    return _SPACES.sub(" ", unicodedata.normalize("NFKC", label).casefold()).strip() or label.strip()
+    """Return what a label's spellings share. Case, spaces, hyphens, underscores and a last full stop do not count."""
+    return _SPACES.sub(" ", unicodedata.normalize("NFKC", label).casefold()).strip(" .") or label.strip()
 
 
 @lru_cache(maxsize=2**16)

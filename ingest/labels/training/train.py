@@ -46,7 +46,7 @@ def takes_several(labels: Sequence[Sequence[str]]) -> bool:
 
 
 def train(examples: Sequence[Example], unlabelled: Sequence[Bag]) -> Trained:
-    """`examples` has each story once, oldest first. `unlabelled` has other stories, the most useful first."""
+    """`examples` has each story once, oldest first. `unlabelled` has other stories in their languages, newest first."""
     several = takes_several([example.labels for example in examples])
     sizes = Counter(label for example in examples for label in example.labels)
     for_tags = several and len(sizes) >= MANY_LABELS
@@ -98,7 +98,7 @@ class _Fitter:
         self._spoken = np.array([self.languages.index(bag.language) for bag in self._bags])
         self._targets = _targets(examples, self.labels)
 
-        corpus = self._bags + [bag for bag in unlabelled if bag.language in self.languages]
+        corpus = [*self._bags, *unlabelled]
         self._space = learn_space(corpus, len(self.labels))
         self._names = Names.of(self.labels, self.languages)
         self._profiler = Profiler(self._space, self._names, self._bags, self._spoken, self._targets, several)

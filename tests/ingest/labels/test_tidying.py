@@ -13,7 +13,7 @@ def tidied(*articles, origin="categories", source="paper.example", renames=None)
 
 
 def test_spellings_fold_into_the_commonest():
-    labels, _ = tidied(["SCI-TECH"], ["Sci Tech", "sci_tech"], ["Sci Tech"], ["ØKONOMI"], ["Økonomi"], ["Økonomi"])
+    labels, _ = tidied(["SCI-TECH"], ["Sci Tech", "sci_tech"], ["Sci Tech"], ["ØKONOMI."], ["Økonomi"], ["Økonomi"])
     assert labels == [("Sci Tech",)] * 3 + [("Økonomi",)] * 3
 
 

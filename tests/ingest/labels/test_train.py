@@ -128,6 +128,11 @@ def test_each_language_of_the_examples_is_labelled():
     assert fmean(chosen(model, norwegian(n, "nn")) == {subject_of(n)} for n in range(1000, 1060)) > 0.8
 
 
+def test_a_stray_example_does_not_make_its_language_known():
+    selection = select([*examples(30), Example(bag_of(document("Der Ball ist rund.", "de")), ("sport",))])
+    assert (len(selection.examples), selection.stray_languages) == (30, {"de": 1})
+
+
 def test_only_the_text_is_a_feature():
     article = Article("Title", "Lead", text(1, "sport"), "en")
     labelled = replace(article, section="Money", tags=("money",), categories=("money",), url="https://a.example/money")
