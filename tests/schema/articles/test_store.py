@@ -136,7 +136,7 @@ def test_the_counts_are_those_of_the_stored_originals_after_any_history(engine, 
                 head = "" if canonical is None else f'<link rel="canonical" href="{address(canonical)}">'
                 served = Page(page(story(number), head).encode(), address(at))
                 finished[importing.Imported(served.url, "")] = pipeline.outcome(served.url, split(served), served)
-        stored = outcomes.commit(engine, list(finished.items()), importing.save)
+        stored = outcomes.commit(engine, list(finished.items()), partial(importing.save, run_id=uuid4().hex))
         assert not [outcome for _, outcome in stored if isinstance(outcome, outcomes.Setback)]
 
     folding.fold_all(engine)
