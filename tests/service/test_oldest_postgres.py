@@ -8,7 +8,7 @@ from benchmarks.queries import recipes
 from schema.migrate import OLDEST_POSTGRES
 from tests.harness import Newsrake
 from tests.older_postgres import older_home
-from tests.publisher import answer
+from tests.publisher import answer, story
 from worker.servers.embedded.programs import install
 from worker.servers.shared import running
 from worker.settings import Settings
@@ -29,9 +29,12 @@ def oldest(tmp_path, servers):
 
 def test_the_pipeline_and_the_commands_work_and_backups_move_either_way(oldest, newsrake, servers, site, monkeypatch):
     assert oldest.column("show server_version")[0].startswith(f"{OLDEST_POSTGRES}.")
-    feed = site.feed(*site.stories(range(60)), site.put("/refused", answer(403)))
+    items = [(link, f"<category>{story(n)['category']}</category>") for n, link in enumerate(site.stories(range(60)))]
+    feed = site.feed(*items, site.put("/refused", answer(403)))
     assert oldest.json("run", "--once", feed, workers=1)[0]["stored"] == 60
     oldest.sql("delete from newsrake_data.articles where id = 2")
+    oldest("classifier", "train", "topic", "--on", "categories")
+    assert oldest.count("labels") and oldest.count("events")
     for arguments in [["status"], ["feeds", "list"], ["explain", "1"], ["changes"], ["export", "all.jsonl"]]:
         oldest(*arguments)
     for query in recipes().values():

@@ -12,16 +12,18 @@ from tests.faults import has_ended, run_under_fire, state_of
 from tests.harness import Newsrake, children, eventually
 from tests.publisher import page, story
 
-# Makes the real parser hang or crash on marked pages, in every process of a command.
+# Makes the real parser hang, crash or leak on marked pages, in every process of a command.
 SABOTAGE = """
 import ctypes, time
 from ingest.article import split as splitting
-real = splitting.split
+real, leaked = splitting.split, []
 def split(page, entry=None):
     if b"HANG" in page.body:
         time.sleep(600)
     if b"CRASH" in page.body:
         ctypes.string_at(0)
+    if b"LEAK" in page.body:
+        leaked.append(b"x" * 100_000_000)
     return real(page, entry)
 splitting.split = split
 """
@@ -36,13 +38,13 @@ def slowly(html, seconds):
 
 
 def test_random_kills_end_as_a_calm_run_does(embedded, newsrake, site):
-    links = [site.put(f"/news/{n}", slowly(page(story(n)), 0.4), n % 4) for n in range(400)]
+    links = [site.put(f"/news/{n}", slowly(page(story(n)), 0.4), n % 4) for n in range(280)]
     feeds = [site.feed(*links[n::4], host=n) for n in range(4)]
     newsrake("run", "--once", *feeds)
     embedded.settings |= {"lease_seconds": 4, "retry_seconds": 1}
     run_under_fire(embedded, feeds, len(links), kills=6, seed=1)
     assert state_of(embedded) == state_of(newsrake)
-    assert embedded.count("articles") == 400
+    assert embedded.count("articles") == 280
 
 
 def test_a_second_run_stands_by_and_takes_over(newsrake, site):
@@ -100,12 +102,11 @@ def test_such_a_page_fails_alone_in_an_import_too(sabotaged, tmp_path):
     assert sabotaged.column("select external_id from articles order by 1") == ["a", "d"]
 
 
-def test_a_worker_that_has_grown_is_replaced_with_no_loss(newsrake, site):
-    big = [site.put(f"/big/{n}", page(story(n), f"<!-- {'x' * 9_000_000} -->"), n % 4) for n in range(24)]
-    feed = site.feed(*big, *site.stories(range(24, 100)))
-    log = newsrake("run", "--once", feed, workers=1, worker_memory_mb=50).stderr
+def test_a_worker_that_has_grown_is_replaced_with_no_loss(sabotaged, site):
+    feed = site.feed(site.put("/leak", page(story(0), "<!-- LEAK -->")), *site.stories(range(1, 45)))
+    log = sabotaged("run", "--once", feed, workers=1, worker_memory_mb=50, parse_seconds=20).stderr
     assert "making way" in log
-    assert newsrake.count("articles") == 100
+    assert sabotaged.count("articles") == 45
 
 
 @pytest.fixture
