@@ -12,6 +12,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import babel
 import faker.providers.person
@@ -25,7 +26,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.language_data.tables import rows_of, write
 from ingest.text.language import language
 from ingest.text.names import gazetteer
-from ingest.text.names.mentions import CONCEPT, KINDS
+from ingest.text.names.mentions import CONCEPT, KINDS, PERSON
 from ingest.text.segmenters import simplify
 
 WORDS_A_LANGUAGE = 70_000
@@ -37,6 +38,13 @@ HAN = re.compile("[一-鿿]{2,4}")
 NORDIC = ("NO", "SE", "DK")
 LANGUAGES = """en nb nn da sv de nl fr es pt it ca ro pl cs sk sl hr hu fi et lt lv tr ru uk bg el id is
 ar fa he hi bn ta th zh ja ko"""
+
+
+class Guess(NamedTuple):
+    frequency: float
+    word: str
+    kind: int
+    chance: float
 
 
 def people() -> Iterator[tuple[str, int]]:
@@ -63,8 +71,8 @@ def places() -> Iterator[tuple[str, int]]:
         )
 
 
-def guesses(pipeline: str, labelled: Path) -> Iterator[tuple[str, int, float]]:
-    """Yield the words that seem to be names, each with its kind and how likely that is."""
+def guesses(pipeline: str, labelled: Path) -> Iterator[Guess]:
+    """Yield what each of the language's commoner words seems to be when it has a capital."""
     nlp = spacy.load(pipeline, exclude=["parser", "ner", "lemmatizer"])
     # Some pipelines have vectors only for words in lower case.
     cased = nlp.vocab.has_vector(wordfreq.top_n_list(nlp.lang, 1)[0].title())
@@ -74,10 +82,11 @@ def guesses(pipeline: str, labelled: Path) -> Iterator[tuple[str, int, float]]:
         for start, end, kind in row["names"]:
             # "Bank" is no organisation for being part of one's name, but every part of a person's name is a name.
             kinds[start:end] = KINDS.index(kind) if kind == "person" or " " not in row["text"][start:end] else -1
+        surnames = {row["text"][start:end].split()[-1] for start, end, kind in row["names"] if kind == "person"}
         for word in re.finditer(r"\w+", row["text"]):
             spelling = word[0] if cased else word[0].lower()
             if word[0][0].isupper() and kinds[word.start()] >= 0 and nlp.vocab.has_vector(spelling):
-                uses[spelling][kinds[word.start()]] += 1
+                uses[spelling][PERSON if word[0] in surnames else kinds[word.start()]] += 1
 
     def vectors(words: list[str]) -> np.ndarray:
         found = np.array([nlp.vocab.get_vector(word) for word in words])
@@ -87,13 +96,13 @@ def guesses(pipeline: str, labelled: Path) -> Iterator[tuple[str, int, float]]:
         vectors(list(uses)), [use.most_common(1)[0][0] for use in uses.values()]
     )
     listed = [word for word in wordfreq.top_n_list(nlp.lang, WORDS_A_LANGUAGE) if word.isalpha()]
+    frequencies = wordfreq.get_frequency_dict(nlp.lang)
     spellings = (
         next(filter(nlp.vocab.has_vector, (word.title(), word.upper()) if cased else (word,)), "") for word in listed
     )
     words = list(filter(None, spellings))
     for word, chances in zip(words, model.predict_proba(vectors(words)), strict=True):
-        if chances.argmax() != CONCEPT and chances.max() > MIN_GUESS:
-            yield word.lower(), int(chances.argmax()), chances.max()
+        yield Guess(frequencies.get(word.lower(), 0), word.lower(), int(chances.argmax()), chances.max())
 
 
 def main() -> None:
@@ -107,9 +116,10 @@ def main() -> None:
         if (len(words) == 1 or bridged) and (name[0].isupper() or (bit >= gazetteer.TOWN and not name.islower())):
             entries[language("und").fold(simplify(name))] |= bit
     found = [guess for pipeline, labelled in arguments.vectors for guess in guesses(pipeline, Path(labelled))]
-    surest = {word: (kind, chance) for word, kind, chance in sorted(found, key=lambda guess: guess[2])}
-    for word, (kind, chance) in surest.items():
-        entries[word] |= (kind + 1) << gazetteer.GUESS_SHIFT | (gazetteer.SURE_GUESS if chance > SURE else 0)
+    # The language that uses a word most decides: to German, every English word looks like a name.
+    for _, word, kind, chance in {guess.word: guess for guess in sorted(found)}.values():
+        if kind != CONCEPT and chance > MIN_GUESS:
+            entries[word] |= (kind + 1) << gazetteer.GUESS_SHIFT | (gazetteer.SURE_GUESS if chance > SURE else 0)
     write(gazetteer.FOLDER, gazetteer.CODE, {word: str(value) for word, value in entries.items()})
 
 

@@ -30,8 +30,7 @@ EVERYDAY = 1e-6
 EVERYDAY_WORDS = 25_000
 OWN_FORM_BONUS = 3
 SHORTEST_HEAD = 4
-DOER_RATIO = 50
-"""If Bokmål's "priser" is so much commoner than "prisere", the Nynorsk "prisar" is a plural."""
+DOER_RATIO = 5
 NYNORSK_ENDING = re.compile("m?(?:[aeo]|[aeo]?(?:r|ne|n|t))?")
 SCANDINAVIAN = ("nb", "nn", "da", "sv")
 # A plural's ending, and what the singular has instead, the likeliest first.
@@ -44,7 +43,7 @@ ROMANCE_PLURALS = {
 IRREGULAR_PLURALS = {"fr": "ux", "es": "es", "pt": "es", "it": "i"}
 """The ending of plurals that change within, such as "jóvenes" and "uomini"."""
 # The same for an adjective's agreeing forms. The doubled consonants of "grønne" and "snelle" are undone besides.
-AGREEING_ENDINGS = "e: a: ede:et ade:ad le:el ne:en re:er la:el na:en ra:er kre:kker mle:mmel mla:mmal"
+AGREEING_ENDINGS = "e: a: ede:et ade:ad le:el ne:en re:er la:el na:en ra:er kre:kker mle:mmel mle:mmal mla:mmal"
 PLAIN_IN_ST = ("fast", "trist", "robust", "bevisst", "ubevisst", "låst", "løst")
 UNATTESTED = 300
 """No word is a form of one that is so many times rarer."""
@@ -166,36 +165,55 @@ def bokmal_nouns(bank: WordBank) -> Iterator[tuple[str, str]]:
     yield from (
         (word, lemma) for word, lemma in simplemma_lemmas("nb").items() if lemma in nouns and word in bank.classes["N"]
     )
+    # "Bussen" is the bus, though a "busse" would have that form too.
+    yield from (
+        (word, lemma[:-1])
+        for word, lemma in pairs
+        if lemma.endswith("e") and lemma[:-1] in nouns and word != lemma and word[-1] != "r"
+    )
     for noun in nouns:
         if noun.endswith(("eum", "ium")):
             yield from ((noun[:-2] + ending, noun) for ending in ("et", "er", "ene"))
 
 
-def norwegian(bank: WordBank) -> dict[str, str]:
-    attested = [(word, lemma) for word, lemmas in bank.attested.items() for lemma in lemmas]
-    bokmal = list(bokmal_nouns(bank))
-    if bank.code == "nb":
-        return bank.likeliest([*bokmal, *attested])
+def is_inflection(word: str, lemma: str) -> bool:
+    """simplemma also gives old and dialect spellings their modern word. An inflection adds no more than an ending."""
+    if word.startswith(lemma):
+        return bool(NYNORSK_ENDING.fullmatch(word.removeprefix(lemma)))
+    consonants, root = (re.sub("[aeiouyæøå]", "", spelling) for spelling in (word, lemma))
+    return consonants in (root + "r", root + "n", root + "t") or (consonants == root and word[:-1] == lemma[:-1])
+
+
+def nynorsk_nouns(bank: WordBank, bokmal: list[tuple[str, str]], attested: list[tuple[str, str]]) -> dict[str, str]:
     own = [(word, lemma) for lemma, words, letter in nynorsk_paradigms() if letter == "N" for word in words]
-    own = [
-        (word, lemma)
-        for word, lemma in own
-        if NYNORSK_ENDING.fullmatch(word.removeprefix(lemma)) or not word.startswith(lemma)
-    ]
-    own = [(word, lemma) for word, lemma in own if word == lemma or not word.endswith("s")]
+    own = [(word, lemma) for word, lemma in own if is_inflection(word, lemma)]
     # Nynorsk spells most nouns as Bokmål does, and inflects them in its own way.
     forms = set(bokmal)
-    doers = {lemma[:-2] + "ar" for word, lemma in bokmal if lemma.endswith("er") and word == lemma + "e"}
-    doers |= {lemma for _, lemma in (*own, *attested) if lemma.endswith("ar") and len(lemma) > SHORTEST_HEAD}
-    own += [(doer + ending, doer) for doer in doers for ending in ("en", "ar", "ane", "e")]
     for word, lemma in bokmal:
         root = lemma.removesuffix("e")
         masculine = word == root + "en" and (root + "a", lemma) not in forms and not lemma.endswith("er")
         if masculine or lemma.endswith("ing"):
-            own.append((root + "ane", lemma))
-            if root + "ar" not in doers or bank.frequency(root + "er") > DOER_RATIO * bank.frequency(root + "ere"):
-                own.append((root + "ar", lemma))
-    return bank.likeliest([*bokmal, *own, *attested])
+            own += [(root + "ar", lemma), (root + "ane", lemma)]
+    lemmas = bank.likeliest([*bokmal, *own, *attested])
+
+    # "Lærar" is one teacher, and "prisar" are prizes: Bokmål has "læreren" often, but hardly "priseren".
+    doers = {lemma[:-2] + "ar" for word, lemma in bokmal if lemma.endswith("er") and word == lemma + "e"}
+    doers |= {lemma for _, lemma in (*own, *attested) if lemma.endswith("ar") and len(lemma) > SHORTEST_HEAD}
+    for doer in doers:
+        root = doer[:-2]
+        lemmas |= {doer + ending: doer for ending in ("en", "ar", "ane")}
+        rival = (
+            bank.frequency(root + "en") > DOER_RATIO * bank.frequency(root + "eren") or root + "ane" in bank.attested
+        )
+        if doer not in lemmas or not (rival or doer in bank.attested):
+            lemmas[doer] = doer
+    return lemmas
+
+
+def norwegian(bank: WordBank) -> dict[str, str]:
+    attested = [(word, lemma) for word, lemmas in bank.attested.items() for lemma in lemmas]
+    bokmal = list(bokmal_nouns(bank))
+    return bank.likeliest([*bokmal, *attested]) if bank.code == "nb" else nynorsk_nouns(bank, bokmal, attested)
 
 
 def german_nouns() -> Iterator[tuple[str, str, str]]:
@@ -348,13 +366,13 @@ def build(code: str, treebank: list[Path], dutch: str | None) -> None:
         for word in (plural[:-1] + "ne" for plural in plurals)
         if word in nouns and code in ("nb", "nn")
     }
-    # A form leads to its dictionary form in one step, and that leads nowhere: "lærere", "lærer", but not "lære".
-    nouns = {word: nouns.get(lemma, lemma) for word, lemma in nouns.items()}
     genders = genders_of(bank, nouns, dutch) | dict.fromkeys(plurals, PLURAL)
 
+    native = {lemma for lemma, _, _ in nynorsk_paradigms() if lemma.endswith("ar")} if code == "nn" else set()
     uses = Counter[str]()
     for word, lemma in (adjectives | nouns).items():
-        uses[lemma] += bank.frequency(word)
+        # Nynorsk's own spellings are rare in Bokmål's list, so they count as common.
+        uses[lemma] += bank.frequency(word) + EVERYDAY * (word in bank.attested or word in native)
     # Rare words would double the tables, and mostly follow the endings of the others.
     kept = {
         word: lemma

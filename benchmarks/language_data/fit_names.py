@@ -73,7 +73,14 @@ def examples_of(row: dict[str, Any], labelled: bool, chance: random.Random) -> E
     document, starts = document_of(row, chance)
     place, kind = np.full(len(document), OUTSIDE), np.full(len(document), CONCEPT)
     small = document.has(flag.STANDARD | flag.CLITIC) & ~document.has(evidence.CAPITALS)
+    # The English pipeline takes many a lone surname, "Trump" above all, for an organisation.
+    people = (
+        row["text"][start:end].removesuffix("’s").split() for start, end, name in row["names"] if name == "person"
+    )
+    surnames = {words[-1] for words in people if len(words) > 1 and labelled}
     for start, end, name in row["names"]:
+        if row["text"][start:end] in surnames:
+            name = KINDS[PERSON]
         first, last = starts.searchsorted((start, end))
         while first < last and (small[first] or document.folded(first, first + 1) == ["the"]):
             first += 1

@@ -17,11 +17,12 @@ from ingest.text.particles import Particles
 from ingest.text.patterns import HIRAGANA, STRAY_APOSTROPHES, UNSPACED, word_pattern
 from ingest.text.segmenters import SEGMENTERS, simplify
 from ingest.text.word_classes import UNKNOWN, WordClasses
-from ingest.text.word_forms import COMPOUND, LISTED, UNLISTED, WordForms
+from ingest.text.word_forms import COMPOUND, LISTED, WordForms
 from ingest.text.wordlists import own_words, spacy_words
 
 MAX_WORD_LENGTH = 48
 MAX_KANJI = 8
+_DEFINITE_GENITIVES = ("ens", "ets", "enes", "anes", "rnes", "as")
 _LONGEST_PLAIN = 5
 """So short a word is never taken for a genitive by its spelling."""
 CACHED_WORDS = Allowance(200_000)
@@ -106,6 +107,7 @@ class Language:
         self.seed = frozenset(own_words(code, "seed") | own_words(code, "months"))
         self.suffixes = frozenset(own_words(code, "suffixes") | own_words("en", "suffixes"))
         self.plurals = frozenset(phrase.replace("_", " ") for phrase in own_words(code, "plurals"))
+        self.nominatives = sorted(ending.strip("-") for ending in own_words(code, "nominatives"))
         self._listed = dict.fromkeys(self.standard, STANDARD)
         for kind, flag in _LISTS.items():
             for word in own_words(code, kind):
@@ -231,13 +233,12 @@ class Language:
 
     def _is_genitive(self, word: str, flags: int, level: int) -> bool:
         """Genitives such as "landets" and "Norges" are commoner without their s; "tendens" and "Thomas" are not."""
-        shaped = word.endswith(("ens", "ets", "enes", "anes", "rnes", "rnas")) or flags & CAPITAL > 0
-        if not shaped or len(word) <= _LONGEST_PLAIN:
-            return False
         bare = word[:-1]
-        if flags & LOWER and level == RARE and self.forms.noun(bare) != bare:
-            return self.forms.listing(word) == UNLISTED
-        return self.frequencies.level(bare) > level
+        if len(word) <= _LONGEST_PLAIN or not (flags & CAPITAL or word.endswith(_DEFINITE_GENITIVES)):
+            return False
+        if flags & LOWER and (lemma := self.forms.noun(bare)) != bare and level == RARE:
+            return self.forms.listing(word) < self.forms.listing(lemma)
+        return self.frequencies.level(bare) > level and (not word.endswith("as") or self.forms.listing(word) != LISTED)
 
     def _quarters(self, word: str, flags: int) -> bytes:
         found = self.classes.quarters(word)

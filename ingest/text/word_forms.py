@@ -13,7 +13,9 @@ NOUNS, ADJECTIVES, COMMON_WORDS = "nouns", "adjectives", "common"
 COMMON_GENDER, MASCULINE, FEMININE, NEUTER, PLURAL = "", "m", "f", "n", "p"
 """What an adjective must agree with. `PLURAL` is for nouns with no singular, or another meaning in it."""
 UNLISTED, COMPOUND, LISTED = range(3)
-_SHORTEST_HEAD = 4
+_SHORTEST_NOUN, _SHORTEST_HEAD = 3, 4
+_NOUN_SUFFIXES = ("ing", "else", "het", "heit", "hed", "sjon", "tion", "ist")
+_SINGULAR_TOO = {"nb": ("er",), "nn": ("er", "ar"), "da": ("er",)}
 
 
 class Change(NamedTuple):
@@ -44,13 +46,19 @@ class WordForms:
     def __init__(self, code: str) -> None:
         self._nouns = Table.shipped(NOUNS, code, Change.parse)
         self._adjectives = Table.shipped(ADJECTIVES, code, Change.parse)
+        self._singular_too = _SINGULAR_TOO.get(code, ())
         self._common = Table.shipped(COMMON_WORDS, code, bool)
 
     def __bool__(self) -> bool:
         return bool(self._nouns)
 
     def noun(self, word: str) -> str:
-        return self._nouns.by_ending(word.rpartition("-")[2], UNCHANGED).apply(word)
+        lemma = self._nouns.by_ending(word.rpartition("-")[2], UNCHANGED).apply(word)
+        # "Biler" are cars but a "snekker" is one man, so only a known word is trusted to be a plural.
+        doubtful = lemma != word and word.endswith(self._singular_too) and not lemma.endswith(_NOUN_SUFFIXES)
+        if doubtful and self._common.ending_size(lemma) < min(len(lemma), _SHORTEST_NOUN):
+            return word
+        return lemma
 
     def gender(self, noun: str) -> str:
         return self._nouns.by_ending(noun.rpartition("-")[2], UNCHANGED).gender

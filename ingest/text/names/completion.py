@@ -1,11 +1,13 @@
 """What belongs to a name although it has no capital: numbers, ordinals, and the words behind an abbreviation."""
 
 import re
-from collections import Counter
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ingest.text import language as flag
-from ingest.text.arrays import extend
+from ingest.text.arrays import covered
+from ingest.text.names.evidence import CAPITALS
 from ingest.text.names.gazetteer import REGION, TOWN
 from ingest.text.names.mentions import CONCEPT, NAME, ORGANISATION, PERSON, PLACE, Span, odds_of
 from ingest.text.patterns import SPACE
@@ -13,6 +15,7 @@ from ingest.text.patterns import SPACE
 if TYPE_CHECKING:
     from ingest.text.document import Document
 
+_NO_CONTENT = flag.STANDARD | flag.NONWORD | flag.CLITIC
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _DOTTED_ORDINALS = ("nb", "nn", "da", "de", "lb", "fi", "et", "lv", "is", "cs", "sk", "pl", "sl", "hr", "hu", "tr")
 _HALF_COMPOUND = re.compile(r"- (?:og|och|und|en) \w")
@@ -21,27 +24,31 @@ _MAX_SPELT_OUT = 5
 _CONJUNCTIONS = ("and", "og", "och", "the", "'s")
 
 
-def completed(document: "Document", spans: list[Span]) -> list[Span]:
-    """Return the spans, some of them longer, and a few new ones."""
+def completed(document: "Document", spans: list[Span], flags: list[int]) -> list[Span]:
+    """Return the spans, some of them longer, and a few new ones. `flags` are the document's."""
     found = _Spans(document, spans)
-    numbers = document.has(flag.NUMBER)
-    content = ~document.has(flag.STANDARD | flag.NONWORD | flag.CLITIC)
-    for at in (
-        (numbers & document.follows(content & document.has(flag.CAPITAL | flag.INNER_CAPITAL))).nonzero()[0].tolist()
-    ):
-        _add_number(found, at)
-    for at in (numbers[:-1] & content[1:]).nonzero()[0].tolist():
-        _add_ordinal(found, at)
-    for at in (document.has(flag.UPPER) & (document.gap != SPACE))[1:].nonzero()[0].tolist():
-        _add_spelt_out(found, at + 1)
-    for at in (document.has(flag.BODY) & document.has(flag.CAPITAL)).nonzero()[0].tolist():
-        _add_seat(found, at)
+    for at in document.has(flag.NUMBER | flag.UPPER | flag.BODY).nonzero()[0].tolist():
+        if flags[at] & flag.NUMBER:
+            if at and flags[at - 1] & CAPITALS and not flags[at - 1] & _NO_CONTENT and document.gap.item(at) == SPACE:
+                _add_number(found, at)
+            if at + 1 < len(flags) and not flags[at + 1] & _NO_CONTENT:
+                _add_ordinal(found, at)
+        elif flags[at] & flag.BODY and flags[at] & flag.CAPITAL:
+            _add_seat(found, at)
+        elif at and flags[at] & flag.UPPER and document.gap.item(at) != SPACE:
+            _add_spelt_out(found, at)
     for half in _HALF_COMPOUND.finditer(document.text):
         _add_other_half(found, int(document.end.searchsorted(half.start())))
-    for name in list(found.ending.values()):
-        if document.has_at(name.last - 1, flag.LOWER | flag.STANDARD):
+    plain_genitive = document.language.plain_genitive
+    for end, name in list(found.ending.items()):
+        if end == len(flags) or found.ending.get(end) is not name:
+            continue
+        if flags[end] & flag.CLITIC:
+            _add_possessive(found, name)
+        elif plain_genitive and flags[end - 1] & (flag.LOWER | flag.STANDARD):
             _add_noun(found, name)
-    _add_owned_words(found)
+        elif plain_genitive and document.pair_counts.item(end - 1) > 1:
+            _add_owned_noun(found, name)
     return sorted(found.starting.values())
 
 
@@ -52,10 +59,8 @@ class _Spans:
         self.document = document
         self.starting = {span.first: span for span in spans}
         self.ending = {span.last: span for span in spans}
-        self._taken = bytearray(len(document) + 1)
-        for first, last, _ in spans:
-            self._taken[first:last] = b"\1" * (last - first)
-        self._counts: tuple[Counter[int], Counter[int]] | None = None
+        first, last = np.array([*self.starting], np.intp), np.array([*self.ending], np.intp)
+        self._taken = bytearray(covered(first, last, len(document) + 1))
 
     def free(self, first: int, last: int) -> bool:
         return not any(self._taken[first:last])
@@ -72,17 +77,10 @@ class _Spans:
 
     def pair(self, at: int) -> int:
         """Return how often the article has this word and the next together."""
-        word = self.document.word
-        return self._count()[1][extend(word[at : at + 1], word[at + 1 : at + 2]).item()]
+        return int(self.document.pair_counts.item(at))
 
     def word(self, at: int) -> int:
-        return self._count()[0][self.document.word.item(at)]
-
-    def _count(self) -> tuple[Counter[int], Counter[int]]:
-        if self._counts is None:
-            words, pairs = self.document.ngrams(2, stem=False)
-            self._counts = Counter(words.tolist()), Counter(pairs.tolist())
-        return self._counts
+        return int(self.document.form_counts.item(at))
 
 
 def _goes_on(document: "Document", at: int) -> bool:
@@ -158,15 +156,20 @@ def _add_spelt_out(found: _Spans, at: int) -> None:
 
 
 def _add_seat(found: _Spans, at: int) -> None:
-    """ "Universitetet i Oslo" is one name, and not two."""
-    document, body, seat = found.document, found.ending.get(at + 1), found.starting.get(at + 2)
-    if seat is None or seat.kind == PERSON or not document.has_at(at + 1, flag.LINK | flag.TIE):
+    """ "Universitetet i Oslo" and "Democratic Republic of the Congo" are one name each, and not two."""
+    document, body = found.document, found.ending.get(at + 1)
+    if not document.has_at(at + 1, flag.LINK | flag.TIE) or (body is None and not found.free(at, at + 1)):
         return
-    joins = document.folded(at + 1, at + 2)[0] not in _CONJUNCTIONS and not document.gap[at + 1 : at + 3].any()
-    alone = body.last - body.first == 1 if body else found.free(at, at + 1)
-    if joins and alone and found.free(at + 1, at + 2):
+    start = at + 2 + (document.has_at(at + 2, flag.TIE) and document.has_at(at + 2, flag.LOWER))
+    seat = found.starting.get(start)
+    if seat is None or seat.kind == PERSON or not found.free(at + 1, start) or document.gap[at + 1 : start + 1].any():
+        return
+    # A whole name may stand beside a place that is no part of it: "Norsk Folkemuseum i Oslo".
+    alone = body is None or body.first == at or not document.language.plain_genitive
+    if alone and document.folded(at + 1, at + 2)[0] not in _CONJUNCTIONS:
         found.drop(seat)
-        found.put(Span(at, seat.last, odds_of(PLACE if body and body.kind == PLACE else ORGANISATION)), body)
+        kind = PLACE if body and body.kind == PLACE else ORGANISATION
+        found.put(Span(body.first if body else at, seat.last, odds_of(kind)), body)
 
 
 def _add_other_half(found: _Spans, at: int) -> None:
@@ -189,8 +192,6 @@ def _add_other_half(found: _Spans, at: int) -> None:
 def _add_noun(found: _Spans, name: Span) -> None:
     """A name does not end in an adjective or an article that has its noun still to come: "Den europeiske unionen"."""
     document, end = found.document, name.last
-    if not document.language.plain_genitive or found.ending.get(end) is not name:
-        return
     opened = document.has_at(end - 1, flag.STANDARD) or document.classes.item(end - 1, 1) > 2
     while opened and _goes_on(document, end - 1) and found.free(end, end + 1):
         noun, adjective, _, _ = document.classes[end].tolist()
@@ -200,26 +201,32 @@ def _add_noun(found: _Spans, name: Span) -> None:
         opened = noun <= adjective > 0
 
 
-def _add_owned_words(found: _Spans) -> None:
-    """ "McDonald's" and "St. Olavs hospital": a genitive that the article repeats, and never has in another way."""
-    document = found.document
-    for name in list(found.ending.values()):
-        end = name.last
-        if end == len(document) or document.gap.item(end) != SPACE:
-            continue
-        if document.has_at(end, flag.CLITIC):
-            owned = (
-                document.language.code == "en"
-                and name.kind != PERSON
-                and not document.known.item(end - 1) & (TOWN | REGION)
-                and not _goes_on(document, end)
-            )
-            if owned and found.pair(end - 1) == found.word(end - 1):
-                _extend_all(found, end - 1)
-        elif document.language.plain_genitive and document.text[document.end.item(end - 1) - 1] == "s":
-            noun = document.classes.item(end, 0) > 2 and _goes_on(document, end - 1)
-            if noun and not document.known.item(end - 1) & REGION and 1 < found.pair(end - 1) == found.word(end - 1):
-                _extend_all(found, end - 1)
+def _add_possessive(found: _Spans, name: Span) -> None:
+    """ "McDonald's" never stands without its 's, and here it owns nothing."""
+    document, last = found.document, name.last - 1
+    if document.language.code != "en" or name.kind == PERSON or document.known.item(last) & (TOWN | REGION):
+        return
+    owned = found.starting.get(name.last + 1)
+    if (
+        owned
+        and owned.last == owned.first + 1
+        and document.has_at(owned.first, flag.BODY)
+        and _goes_on(document, name.last)
+        and found.free(name.last, owned.first)
+    ):
+        found.drop(owned)  # "Supreme People's Court"
+        found.put(Span(name.first, owned.last, odds_of(ORGANISATION)), name)
+    elif found.pair(last) == found.word(last) and not _goes_on(document, name.last) and _after(document, last) == "":
+        _extend_all(found, last)
+
+
+def _add_owned_noun(found: _Spans, name: Span) -> None:
+    """ "St. Olavs hospital": a genitive that the article repeats, and always with the same noun."""
+    document, last = found.document, name.last - 1
+    genitive = document.text[document.end.item(last) - 1] == "s" and not document.known.item(last) & REGION
+    noun = document.classes.item(name.last, 0) > 2 and _goes_on(document, last)
+    if genitive and noun and found.pair(last) == found.word(last):
+        _extend_all(found, last)
 
 
 def _extend_all(found: _Spans, at: int) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ingest.text import language as flag
-from ingest.text.arrays import Bools, Hashes, Ints, dense_ids, extend
+from ingest.text.arrays import Bools, Hashes, Ints
 from ingest.text.frequencies import LEVELS_A_DECADE
 from ingest.text.names.gazetteer import GIVEN_NAME
 from ingest.text.patterns import SPACE
@@ -29,6 +29,7 @@ _WINDOWS = {
     FAMILY: (0,),
 }
 _MARGIN = 3
+_BITS = 1 << np.arange(8, dtype=np.uint8)
 PROPERTIES = np.array([column for column, offsets in _WINDOWS.items() for _ in offsets])
 OFFSETS = np.array([offset for offsets in _WINDOWS.values() for offset in offsets])
 _SALTS = (np.arange(len(PROPERTIES))[:, None] + 1) * np.int64(0x2545F4914F6CDD1D)
@@ -44,14 +45,20 @@ FAMILIES = {"en": 1, "nb": 2, "nn": 2, "da": 2, "sv": 2, "de": 3, "lb": 3, "nl":
 def possible_words(document: "Document") -> Ints:
     """Return the words that could be in a name: those with a capital, and some that follow one closely."""
     capital, small = document.has(CAPITALS), document.has(flag.STANDARD | flag.CLITIC)
-    before_capital = np.zeros(len(document) + 1, bool)
-    before_capital[:-2] = (capital & (document.gap == SPACE))[1:]
+    joined = document.gap[1:] == SPACE
+    before_capital, before_adjective = np.zeros((2, len(document) + 1), bool)
+    before_capital[:-2] = capital[1:] & joined
+    if document.language.plain_genitive:  # "Den norske kirke"
+        before_adjective[:-2] = (document.classes[1:, 1] > 1) & ~small[1:] & joined
+    # A sentence's first "The" or "It" is left out, unless it could open a name.
+    opening = document.has(flag.UPPER) | (document.known > 0) | before_capital[:-1] | before_adjective[:-1]
+    capital &= ~small | document.telling | opening
     first = document.follows(capital) & ~capital
-    second = document.follows(first)
-    # "Oslo kommune", "Bank of England", "Den norske kirke", "Lord of the Rings"
-    possible = capital | (first & (~small | before_capital[:-1] | before_capital[1:]))
-    possible |= second & (before_capital[:-1] | document.follows(~small & (document.classes[:, 1] > 1)))
-    return possible.nonzero()[0]
+    # "Oslo kommune", "Bank of England", "Lord of the Rings"
+    first &= ~small | before_capital[:-1] | before_capital[1:]
+    second = document.follows(first) & before_capital[:-1]
+    second[2:] |= before_adjective[:-3] & first[1:-1] & joined[1:]
+    return (capital | first | second).nonzero()[0]
 
 
 def features(document: "Document", at: Ints, word_bank: bool) -> Hashes:
@@ -90,32 +97,33 @@ def _joined(bits: Ints, byte: Ints | int) -> Hashes:
 def _elsewhere(document: "Document", capital: Bools) -> tuple[Ints, Ints]:
     """Return two codes for each word: how the article writes it, and beside what."""
     sure = capital & document.telling
-    after_capital = document.follows(capital) & sure
-    uses = np.zeros(len(document), np.uint8)
-    uses[:-1] = after_capital[1:]
-    uses |= after_capital.view(np.uint8) << 1
-    uses |= (document.follows(document.known & GIVEN_NAME > 0) & sure).view(np.uint8) << 2
-    uses |= document.follows(document.has(flag.NOMINAL)).view(np.uint8) << 3
-    uses |= sure.view(np.uint8) << 4
-    uses |= document.has(flag.LOWER).view(np.uint8) << 5
+    joined = document.gap == SPACE
+    # The uses: with a capital in mid-sentence, in lower case, and then what stands beside it.
+    uses = np.zeros((6, len(document)), bool)
+    uses[0], uses[1] = sure, document.has(flag.LOWER)
+    uses[2, :-1] = uses[3, 1:] = capital[:-1] & (sure & joined)[1:]
+    uses[4, 1:] = uses[3, 1:] & (document.known[:-1] & GIVEN_NAME > 0)
+    uses[5, 1:] = document.has(flag.NOMINAL)[:-1] & joined[1:]
     types = document.types
     anywhere = np.zeros(len(document), np.uint8)
-    np.bitwise_or.at(anywhere, types, uses)
+    np.bitwise_or.at(anywhere, types, _packed(uses))
     anywhere = anywhere[types]
-    count = np.minimum(np.bincount(types), 3)[types]
-    written = (anywhere >> 4) + 4 * count + 16 * capital + 32 * document.telling
-    return written, (anywhere & 15) + 16 * capital
+    count = np.minimum(np.bincount(types), 3).astype(np.uint8)[types]
+    own = _packed((capital, document.telling)) * 16
+    return (anywhere & 3) + 4 * count + own, (anywhere >> 2) + (own & 16)
 
 
 def _bonds(document: "Document", capital: Bools) -> Ints:
     """Return a code for how firmly each word is bound to the one before it."""
-    forms = document.forms
-    pairs = dense_ids(extend(document.word[:-1], document.word[1:]))
-    joined = document.gap[1:] == SPACE
-    together = np.bincount(pairs, joined)[pairs]
-    count = np.bincount(forms)[forms]
-    named = np.bincount(pairs, joined & capital[:-1] & (capital & document.telling)[1:])[pairs] > 0
-    bonds = np.zeros(len(document), np.int64)
-    bonds[1:] = joined * (1 + (together > 1) + 4 * (together == count[:-1]) + 8 * (together == count[1:]) + 16 * named)
-    bonds[1:] += 32 * capital[1:] + 64 * capital[:-1]
+    pairs, together, count = document.pairs, document.pair_counts, document.form_counts
+    named = np.zeros(len(pairs), bool)
+    named[pairs[capital[:-1] & (capital & document.telling)[1:]]] = True
+    bits = (together > 1, together == count[:-1], together == count[1:], named[pairs])
+    bonds = np.zeros(len(document), np.uint8)
+    bonds[1:] = (document.gap[1:] == SPACE) * (1 + _packed(bits) * 2) + _packed((capital[1:], capital[:-1])) * 32
     return bonds
+
+
+def _packed(bits: Bools | tuple[Bools, ...]) -> Ints:
+    packed: Ints = _BITS[: len(bits)] @ np.asarray(bits).view(np.uint8)
+    return packed

@@ -7,228 +7,213 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ingest.text import language as flag
-from ingest.text.names.gazetteer import GIVEN_NAME, LISTS, REGION, TOWN, gazetteer
-from ingest.text.names.mentions import CONCEPT, ORGANISATION, PERSON, PLACE, Names, Span
-from ingest.text.patterns import SPACE
+from ingest.text.names import genitives
+from ingest.text.names.gazetteer import LISTS, SURE_GUESS, gazetteer
+from ingest.text.names.mentions import CONCEPT, PERSON, PLACE, Names, Span
+from ingest.text.names.printing import printed
 
 if TYPE_CHECKING:
     from ingest.text.document import Document
 
 Words = tuple[str, ...]
-_GENITIVE_S = ("nb", "nn", "da", "sv", "de", "nl", "lb")
 _SURE_PLACE = 4.0
 """By this many log-odds a mention, "Washington" is the place even if the article has a Denzel Washington."""
-_MAX_ABBREVIATION = 7
-_MIN_INITIALS = 2
+_SHORTEST_GENITIVE = 3
+_ABBREVIATION_LETTERS = range(2, 8)
 _MAX_RIVALS = 8
 """A short form is compared with so many full ones, which bounds the work on a long list of names."""
-_LONGEST_ACRONYM = 4
 
 
 class _Form:
-    """The mentions that are spelt alike, but for case."""
+    """The mentions that are spelt alike, but for case and genitive."""
 
-    __slots__ = ("base", "fuller", "mentions", "odds", "words")
+    __slots__ = ("fuller", "kind", "mentions", "odds", "words")
 
-    def __init__(self, words: Words, mention: int, odds: tuple[float, ...]) -> None:
-        self.words, self.mentions, self.odds = words, [mention], odds
+    def __init__(self, words: Words, mentions: list[int], odds: list[float]) -> None:
+        self.words, self.mentions, self.odds = words, mentions, odds
+        self.kind = odds.index(max(odds))
         self.fuller: _Form | None = None
-        self.base: list[int] = []
-        """Those of the mentions that are no genitives."""
 
-    @property
-    def kind(self) -> int:
-        return self.odds.index(max(self.odds))
-
-    def absorb(self, mentions: list[int], odds: tuple[float, ...]) -> None:
-        self.mentions += mentions
-        self.odds = tuple(map(add, self.odds, odds))
+    def absorb(self, other: "_Form") -> None:
+        self.mentions += other.mentions
+        self.odds = list(map(add, self.odds, other.odds))
+        # A full name shows that it is a person's better than all the uses of the surname do.
+        if self.kind != CONCEPT and not (self.kind == PERSON and len(self.words) > 1):
+            self.kind = self.odds.index(max(self.odds))
 
 
 def link(document: "Document", spans: list[Span]) -> Names:
-    first = np.array([span.first for span in spans], np.intp)
-    last = np.array([span.last for span in spans], np.intp)
-    text = document.text
-    written = [text[a:b] for a, b in zip(document.start[first].tolist(), document.end[last - 1].tolist(), strict=True)]
-    forms = _without_genitives(document, spans, _forms(document, spans, written))
-    _link_short_forms(document, forms)
-    _link_abbreviations(document, spans, written, forms)
-
-    subjects = [form for form in forms.values() if form.fuller is None]
-    telling = document.telling[last - 1].tolist()
-    fullest = [_best_mention(document, form, written, telling) for form in subjects]
-    printed = [_printed(document, written[at], not form.base) for at, form in zip(fullest, subjects, strict=True)]
-    kinds = {id(form): form.kind for form in subjects}
-    for form in forms.values():
-        if whole := form.fuller:
-            while whole.fuller:
-                whole = whole.fuller
-            whole.absorb(form.mentions, form.odds)
-    subject = [0] * len(spans)
-    for number, form in enumerate(subjects):
-        for mention in form.mentions:
-            subject[mention] = number
-    kind = [CONCEPT if kinds[id(form)] == CONCEPT else form.kind for form in subjects]
-    return Names(first, last, np.array(subject, np.intp), np.array(fullest, np.intp), np.array(kind, np.intp), printed)
+    return _Linker(document, spans).names()
 
 
-def _forms(document: "Document", spans: list[Span], written: list[str]) -> dict[Words, _Form]:
-    forms: dict[Words, _Form] = {}
-    name_words = document.language.name_words
-    for mention, (span, name) in enumerate(zip(spans, written, strict=True)):
-        words = name_words[name]
-        if span.odds[CONCEPT] > 0:
-            words = (*words[:-1], document.language.forms.noun(words[-1]))
-        if form := forms.get(words):
-            form.absorb([mention], span.odds)
-        else:
-            forms[words] = _Form(words, mention, span.odds)
-    return forms
+class _Linker:
+    def __init__(self, document: "Document", spans: list[Span]) -> None:
+        self._document, self._spans = document, spans
+        self._first = np.array([span.first for span in spans], np.intp)
+        self._last = np.array([span.last for span in spans], np.intp)
+        bounds = map(slice, document.start[self._first].tolist(), document.end[self._last - 1].tolist())
+        self._written = list(map(document.text.__getitem__, bounds))
+        self._telling = document.telling[self._last - 1].tolist()
+        self._forms = self._spelt_alike()
+        self._in_genitive: set[int] = set()
 
+    def names(self) -> Names:
+        if self._document.language.code in genitives.LANGUAGES:
+            self._join_genitives()
+        self._link_short_forms()
+        self._link_abbreviations()
+        forms = self._forms.values()
+        subjects = [form for form in forms if form.fuller is None]
+        fullest = [form.mentions[0] if len(form.mentions) == 1 else self._best_mention(form) for form in subjects]
+        for form in forms:
+            if whole := form.fuller:
+                while whole.fuller:
+                    whole = whole.fuller
+                whole.absorb(form)
+        subject = [0] * len(self._spans)
+        for number, form in enumerate(subjects):
+            for mention in form.mentions:
+                subject[mention] = number
+        language = self._document.language
+        shown = [printed(language, self._written[at], at in self._in_genitive, self._telling[at]) for at in fullest]
+        kinds = np.array([form.kind for form in subjects], np.intp)
+        return Names(self._first, self._last, np.array(subject, np.intp), np.array(fullest, np.intp), kinds, shown)
 
-def _without_genitives(document: "Document", spans: list[Span], forms: dict[Words, _Form]) -> dict[Words, _Form]:
-    """File "Norges" under "Norge", whether or not the article has that."""
-    for form in forms.values():
-        form.base = form.mentions.copy()
-    if document.language.code not in _GENITIVE_S:
-        return forms
-    seen = {word for words in forms for word in words}
-    for words, form in list(forms.items()):
-        if not words[-1].endswith("s") or len(words[-1]) < 3:
-            continue
-        bare = words[-1][:-1].removesuffix(":")
-        if _is_genitive(document, words[-1], bare, [spans[mention].last for mention in form.mentions], bare in seen):
-            del forms[words]
-            form.words, form.base = (*words[:-1], bare), []
-            if plain := forms.get(form.words):
-                plain.absorb(form.mentions, form.odds)
-            else:
-                forms[form.words] = form
-    return forms
+    def _spelt_alike(self) -> dict[Words, _Form]:
+        language, spans = self._document.language, self._spans
+        mentions: dict[Words, list[int]] = defaultdict(list)
+        for mention, words in enumerate(map(language.name_words.__getitem__, self._written)):
+            if spans[mention].odds[CONCEPT] > 0:
+                words = (*words[:-1], language.forms.noun(words[-1]))
+            mentions[words].append(mention)
+        return {words: _Form(words, found, self._odds(found)) for words, found in mentions.items()}
 
+    def _odds(self, mentions: list[int]) -> list[float]:
+        if len(mentions) == 1:
+            return self._spans[mentions[0]].odds
+        return list(map(sum, zip(*[self._spans[mention].odds for mention in mentions], strict=True)))
 
-def _is_genitive(document: "Document", word: str, bare: str, ends: list[int], has_bare: bool) -> bool:
-    """Say whether the s of a name's last word is a genitive's. `ends` are the ends of its mentions."""
-    written = document.written(ends[0] - 1, ends[0])
-    if written[-1] != "s":
-        return False
-    if written[:-1].isupper() or ":" in word or not bare[-1].isalpha():  # NRKs, EU:s
-        return True
-    listed, bare_listed = gazetteer().get(word, 0) & LISTS, gazetteer().get(bare, 0) & LISTS
-    if has_bare:
-        return not listed & bare_listed & GIVEN_NAME or all(_owns(document, end) for end in ends)  # Andreas, Andrea
-    level = document.language.frequencies.level
-    if not all(_owns(document, end) for end in ends) or (listed and level(word) >= level(bare)):
-        return False
-    if listed & GIVEN_NAME:
-        return False
-    return level(bare) > level(word) or bool(bare_listed) or word.endswith(("ens", "ets", "sons", "bergs", "stads"))
+    def _join_genitives(self) -> None:
+        """File "Norges" under "Norge", whether or not the article has that."""
+        forms = self._forms
+        seen = {word for words in forms for word in words}
+        for words in [words for words in forms if words[-1][-1:] == "s" and len(words[-1]) >= _SHORTEST_GENITIVE]:
+            form, bare = forms[words], words[-1][:-1].removesuffix(":")
+            ends = [self._spans[mention].last for mention in form.mentions]
+            if form.kind != CONCEPT and genitives.is_genitive(self._document, words[-1], bare, ends, bare in seen):
+                del forms[words]
+                self._in_genitive.update(form.mentions)
+                form.words = (*words[:-1], bare)
+                if (plain := forms.setdefault(form.words, form)) is not form:
+                    plain.absorb(form)
 
+    def _link_short_forms(self) -> None:
+        by_word: dict[str, list[_Form]] = defaultdict(list)
+        for words, form in self._forms.items():
+            if len(words) > 1:
+                by_word[words[-1]].append(form)
+                by_word[words[0]].append(form)
+        for words, form in self._forms.items():
+            rivals = by_word.get(words[0], [])
+            if len(words) > 1:
+                rivals = [
+                    rival for rival in (*rivals[:_MAX_RIVALS], *by_word[words[-1]][:_MAX_RIVALS]) if rival is not form
+                ]
+            if rivals and (fuller := [rival for rival in rivals[:_MAX_RIVALS] if self._shortens(form, rival)]):
+                # A surname before a first name, and then the one whom the article names most, or first.
+                form.fuller = max(fuller, key=lambda rival: (rival.words[-1] == words[-1], len(rival.mentions)))
 
-def _owns(document: "Document", end: int) -> bool:
-    """Whether a noun, an adjective or a name comes next, as after a genitive. German has it after a noun too."""
-    if document.language.capitalises_nouns and document.known.item(end - 1) & REGION:
-        return True
-    if end == len(document):
-        return False
-    if document.gap.item(end) != SPACE:
-        return bool(document.quoted.item(end)) and document.text[document.end.item(end - 1)] == " "
-    noun, adjective, verb, other = document.classes[end].tolist()
-    if document.has_at(end, flag.CAPITAL | flag.DIGIT):
-        return True
-    return not document.has_at(end, flag.NOMINAL | flag.VERBAL | flag.TIE) and noun + adjective >= max(verb, other)
-
-
-def _link_short_forms(document: "Document", forms: dict[Words, _Form]) -> None:
-    """ "Trump" and "Donald J. Trump"; "Apple" and "Apple Inc"."""
-    by_word: dict[str, list[_Form]] = defaultdict(list)
-    for words, form in forms.items():
-        if len(words) > 1:
-            by_word[words[-1]].append(form)
-            by_word[words[0]].append(form)
-    for words, form in forms.items():
-        rivals = by_word.get(words[-1], []) + (by_word.get(words[0], []) if len(words) > 1 else [])
-        fuller = [rival for rival in rivals[:_MAX_RIVALS] if _shortens(document, form, rival)]
-        if fuller:
-            # A surname before a first name, and then the one whom the article names most, or first.
-            form.fuller = max(fuller, key=lambda rival: (rival.words[-1] == words[-1], len(rival.mentions)))
-
-
-def _shortens(document: "Document", short: _Form, full: _Form) -> bool:
-    size = len(short.words)
-    if len(full.words) <= size:
-        return False
-    if full.kind == PERSON or (
-        short.kind == PERSON
-        and size == 1
-        and full.words[-1] == short.words[0]
-        and full.kind != ORGANISATION
-        and len(short.mentions) > len(full.mentions)
-    ):
-        if short.odds[PLACE] - short.odds[PERSON] > _SURE_PLACE * len(short.mentions):
+    def _shortens(self, short: _Form, full: _Form) -> bool:
+        size = len(short.words)
+        sure_place = short.odds[PLACE] - short.odds[PERSON] > _SURE_PLACE * len(short.mentions)
+        if len(full.words) <= size or CONCEPT in (short.kind, full.kind):
             return False
-        remaining = iter(full.words)
-        return all(word in remaining for word in short.words) and (
-            size > 1 or short.kind == PERSON or full.words[-1] == short.words[0]
-        )
-    if full.kind != ORGANISATION or short.kind in (PLACE, CONCEPT):
-        return False
-    return full.words[:size] == short.words and document.language.suffixes.issuperset(full.words[size:])
+        closes = full.words[-size:] == short.words
+        if full.kind == PERSON:  # "Trump", "Donald" and "Donald Trump" for "Donald J. Trump"
+            remaining = iter(full.words)
+            within = all(word in remaining for word in short.words)
+            return within and not sure_place and (closes or short.kind != PLACE)
+        if short.kind == PLACE or full.kind == PLACE:
+            return False
+        if full.words[:size] == short.words:  # "Apple" for "Apple Inc"
+            return self._document.language.suffixes.issuperset(full.words[size:])
+        return closes and size == 1 and self._stands_for(short, full)
 
+    def _stands_for(self, short: _Form, full: _Form) -> bool:
+        """ "The Jets" are the New York Jets that the article has introduced, but "Labour" is not Scottish Labour."""
+        document = self._document
+        word, last = self._spans[short.mentions[0]].first, self._spans[full.mentions[0]].last
+        if document.has_at(last - 2, flag.STANDARD | flag.CLITIC | flag.GENITIVE):  # "Friends of Leo"
+            return False
+        running = (mention for mention in short.mentions if document.section.item(self._spans[mention].first))
+        introduced = min(full.mentions) < next(running, len(self._spans))
+        everyday = document.has_at(word, flag.EVERYDAY) and not document.known.item(word) & SURE_GUESS
+        return introduced and (everyday or short.kind == PERSON)
 
-def _link_abbreviations(document: "Document", spans: list[Span], written: list[str], forms: dict[Words, _Form]) -> None:
-    """ "WHO" by its initials, and "Frp" because it stands in brackets after "Fremskrittspartiet"."""
-    owners = {mention: form for form in forms.values() for mention in form.mentions}
-    initials: dict[str, _Form] = {}
-    for form in forms.values():
-        if len(form.words) > 1 and form.kind != PERSON:
-            firsts = [word[0] for word in written[form.mentions[0]].split()]
-            initials.setdefault("".join(filter(str.isupper, firsts)).lower(), form)
-            initials.setdefault("".join(firsts).lower(), form)
-    for words, form in forms.items():
-        if form.fuller or len(words) > 1 or not _MIN_INITIALS <= len(words[0]) <= _MAX_ABBREVIATION:
-            continue
-        letters = written[form.mentions[0]].replace(".", "").lower() if form.base else words[0]
-        full = _bracketed(document, spans, written, owners, form, letters)
-        if full is None and (written[form.mentions[-1]][:2].isupper() or len(letters) > 3):
-            full = initials.get(letters)
-        if full and full.fuller is not form and (full.fuller is None or len(full.fuller.words) > 1):
-            form.fuller = full
+    def _link_abbreviations(self) -> None:
+        """ "WHO" by its initials, and "Frp" because it stands in brackets after "Fremskrittspartiet"."""
+        self._link_bracketed()
+        short = [
+            form
+            for words, form in self._forms.items()
+            if len(words) == 1 and self._written[form.mentions[-1]].replace(".", "")[:2].isupper()
+        ]
+        initials: dict[str, _Form] = {}
+        for form in self._forms.values() if short else ():
+            if len(form.words) > 1 and form.kind != PERSON:
+                firsts = [word[0] for word in self._written[form.mentions[0]].split()]
+                initials.setdefault("".join(filter(str.isupper, firsts)).lower(), form)
+                initials.setdefault("".join(firsts).lower(), form)
+        for form in short:
+            letters = self._letters(form)
+            if len(letters) in _ABBREVIATION_LETTERS and (full := initials.get(letters)):
+                _abbreviate(form, full)
 
-
-def _bracketed(
-    document: "Document", spans: list[Span], written: list[str], owners: dict[int, _Form], short: _Form, letters: str
-) -> _Form | None:
-    """Return the name that stands with a bracket between it and the short form, and has its letters in order."""
-    for mention in short.mentions:
-        for left in (mention - 1, mention):
-            if not 0 <= left < len(spans) - 1 or spans[left].last != spans[left + 1].first:
-                continue
-            between = document.text[document.end.item(spans[left].last - 1) : document.start.item(spans[left].last)]
-            other = left if left != mention else left + 1
-            name = written[other].lower()
-            if between.strip() == "(" and owners[other].kind != PERSON and len(name) > 2 * len(letters):
+    def _link_bracketed(self) -> None:
+        """Of two names with a bracket between them, the longer must have the letters of the other, in order."""
+        document = self._document
+        neighbours = (self._last[:-1] == self._first[1:]).nonzero()[0]
+        starts = document.start[self._first[neighbours + 1]].tolist()
+        lefts = [
+            left for left, start in zip(neighbours.tolist(), starts, strict=True) if document.text[start - 1] == "("
+        ]
+        owners = {mention: form for form in self._forms.values() for mention in form.mentions} if lefts else {}
+        for left in lefts:
+            short, full = sorted((left, left + 1), key=lambda mention: len(self._written[mention]))
+            letters, name = self._letters(owners[short]), self._written[full].lower()
+            if len(letters) in _ABBREVIATION_LETTERS and len(name) > 2 * len(letters) and owners[full].kind != PERSON:
                 remaining = iter(name)
                 if name[0] == letters[0] and all(letter in remaining for letter in letters):
-                    return owners[other]
-    return None
+                    _abbreviate(owners[short], owners[full])
+
+    def _letters(self, form: _Form) -> str:
+        mention = form.mentions[0]
+        letters = self._written[mention].replace(".", "").lower()
+        return letters[:-1].removesuffix(":") if mention in self._in_genitive else letters
+
+    def _best_mention(self, form: _Form) -> int:
+        """Prefer a mention in mid-sentence, whose capitals are its own, and of inflected forms the plainest."""
+        written, telling = self._written, self._telling
+        mentions = [mention for mention in form.mentions if mention not in self._in_genitive] or form.mentions
+        if self._document.language.forms:
+            for mention in mentions:
+                if telling[mention]:
+                    return mention
+            return next((mention for mention in reversed(mentions) if not written[mention].isupper()), mentions[0])
+        known = gazetteer().get
+
+        def merit(mention: int) -> tuple[bool, bool, int, bool]:
+            name = written[mention]
+            listed = known(name.split()[0].lower(), 0) & LISTS > 0
+            return telling[mention] or not name.isupper(), listed, -len(name), telling[mention]
+
+        return max(mentions, key=merit)
 
 
-def _best_mention(document: "Document", form: _Form, written: list[str], telling: list[bool]) -> int:
-    """Prefer a mention in mid-sentence, whose capitals are its own, and of inflected forms the plainest."""
-    mentions = form.base or form.mentions
-    if len(mentions) == 1:
-        return mentions[0]
-    if document.language.forms:
-        return next(filter(telling.__getitem__, mentions), mentions[-1])
-    known = gazetteer().get
-    return max(mentions, key=lambda at: (known(written[at].lower(), 0) & LISTS > 0, -len(written[at]), telling[at]))
-
-
-def _printed(document: "Document", written: str, genitive: bool) -> str:
-    name = " ".join(written.split())
-    if genitive:
-        name = name[:-1].removesuffix(":")
-    if name.isupper() and len(name) > _LONGEST_ACRONYM and gazetteer().get(name.lower(), 0) & (TOWN | REGION):
-        return name.title()  # A dateline.
-    return name
+def _abbreviate(short: _Form, full: _Form) -> None:
+    """Link the two, unless that would close a circle: "BBC" may be the short form of "BBC Company" already."""
+    whole: _Form | None = full
+    while whole and whole is not short:
+        whole = whole.fuller
+    if whole is None and short.fuller is None:
+        short.fuller = full

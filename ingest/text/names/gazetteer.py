@@ -10,7 +10,7 @@ GIVEN_NAME, SURNAME, TOWN, REGION = 1, 2, 4, 8
 LISTS = GIVEN_NAME | SURNAME | TOWN | REGION
 GUESS_SHIFT = 4
 """The next three bits are one more than the kind that word vectors suggest, or zero."""
-SURE_GUESS = 128
+GUESS, SURE_GUESS = 7 << GUESS_SHIFT, 128
 
 
 @cache

@@ -30,7 +30,7 @@ class Span(NamedTuple):
 
     first: int
     last: int
-    odds: tuple[float, ...]
+    odds: list[float]
     """The log-odds of each of `KINDS`."""
 
     @property
@@ -38,6 +38,6 @@ class Span(NamedTuple):
         return self.odds.index(max(self.odds))
 
 
-def odds_of(kind: int) -> tuple[float, ...]:
+def odds_of(kind: int) -> list[float]:
     """Return the odds of a mention whose kind a rule or a tagger has given."""
-    return tuple(_GIVEN_ODDS * (other == kind) for other in range(len(KINDS)))
+    return [_GIVEN_ODDS * (other == kind) for other in range(len(KINDS))]

@@ -18,6 +18,7 @@ PLACES = 3
 """The first outputs say where the word stands in a name. One for each kind of name follows."""
 SLOTS = 1 << 18
 _WORDS_AT_ONCE = 2_000
+_MAX_ODDS = 30
 
 
 class Weights(NamedTuple):
@@ -36,7 +37,8 @@ class Weights(NamedTuple):
 
 class Model:
     def __init__(self, weights: Weights) -> None:
-        self._weights = weights
+        # NumPy adds numbers of one type several times as fast as it converts them.
+        self._weights = weights._replace(embeddings=weights.embeddings.astype(np.int16))
         self._hashes = np.concatenate(([0], weights.hashes)).astype(np.int32)
         self._rows = np.zeros(SLOTS, np.uint16)
         self._rows[weights.hashes % SLOTS] = np.arange(1, len(self._hashes))
@@ -47,14 +49,15 @@ class Model:
         return rows
 
     def scores(self, features: Hashes) -> Floats:
-        """Return a row of log-odds for each word."""
+        """Return a row of log-odds for each output, with a column for each word."""
         weights, rows = self._weights, self.rows(features)
-        parts = (rows[:, start : start + _WORDS_AT_ONCE] for start in range(0, rows.shape[1], _WORDS_AT_ONCE))
-        sums = np.concatenate([weights.embeddings.take(part, axis=0).sum(axis=0, dtype=np.int16) for part in parts])
-        scores: Floats = (
-            np.maximum(sums * weights.scale + weights.hidden_bias, 0) @ weights.output + weights.output_bias
-        )
-        return scores
+        hidden = np.empty((rows.shape[1], len(weights.scale)), np.float32)
+        for start in range(0, len(hidden), _WORDS_AT_ONCE):
+            part = weights.embeddings.take(rows[:, start : start + _WORDS_AT_ONCE], axis=0)
+            hidden[start : start + _WORDS_AT_ONCE] = part.sum(axis=0, dtype=np.int16)
+        hidden = np.maximum(hidden * weights.scale + weights.hidden_bias, 0)
+        scores: Floats = weights.output.T @ hidden.T + weights.output_bias[:, None]
+        return scores.clip(-_MAX_ODDS, _MAX_ODDS)
 
 
 @cache

@@ -1,0 +1,123 @@
+"""From the model's view of single words to spans of them."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ingest.text import language as flag
+from ingest.text.arrays import Bools, Floats, Ints
+from ingest.text.names import evidence, model
+from ingest.text.names.gazetteer import GIVEN_NAME, GUESS, GUESS_SHIFT, REGION, TOWN, gazetteer
+from ingest.text.names.mentions import CONCEPT, KINDS, PERSON, PLACE, Span, odds_of
+from ingest.text.patterns import SPACE
+
+if TYPE_CHECKING:
+    from ingest.text.document import Document
+
+_NEVER = -50.0
+_NO_PART = flag.STANDARD | flag.ROLE | flag.LOWER_TAIL | flag.NONWORD
+# The log-odds above which a word is in a name. A content word without a capital needs the strongest evidence.
+_NEEDED_ODDS, _NEEDED_IN_LOWER_CASE = -0.5, 1.0
+_TELLING_ODDS = 1.2
+"""A capital in mid-sentence is nearly always a name's, though the annotated sets do not mark them all."""
+_SHARED, _SHARED_IF_TELLING, _TELLING_VOTES = 0.9, 0.3, 6
+"""How far a word's odds move towards those of its other uses, of which one in mid-sentence has so many votes."""
+_EVEN_AGREEMENT = 0.4
+"""If two neighbours are of one kind with this probability, that says nothing of whether they are one name."""
+
+
+def marked_spans(document: "Document") -> list[Span]:
+    at = evidence.possible_words(document)
+    if not len(at):
+        return []
+    words = _Words(document, at, model.shipped().scores(evidence.features(document, at, bool(document.language.forms))))
+    words.join_capitals()
+    words.join_known_places()
+    return words.spans()
+
+
+class _Words:
+    """Arrays with an entry for each word that could be in a name."""
+
+    def __init__(self, document: "Document", at: Ints, scores: Floats) -> None:
+        self._document, self._at = document, at
+        self._flags, self._telling, self._known = document.flags[at], document.telling[at], document.known[at]
+        self._capital = self._has(evidence.CAPITALS)
+        self._adjacent: Bools = (at[1:] - at[:-1] == 1) & (document.gap[at[1:]] == SPACE)
+        """For each but the first: it comes right after the one before."""
+        self._kind_odds = scores[model.PLACES :]
+        kinds = np.exp(self._kind_odds)
+        kinds /= kinds.sum(axis=0)
+        self._personal = kinds[PERSON] > 1 / 2
+        self._inside = self._in_names(
+            np.logaddexp(scores[model.OPENS], scores[model.CONTINUES]) - scores[model.OUTSIDE]
+        )
+        # A word less likely goes on with a name if the two seem of different kinds: "Vålerengas | Freddy".
+        agreement = (kinds[:, 1:] * kinds[:, :-1]).sum(axis=0) / _EVEN_AGREEMENT
+        self._continues: Bools = np.exp(scores[model.OPENS] - scores[model.CONTINUES])[1:] < agreement
+
+    def _has(self, flags: int) -> Bools:
+        return self._flags & flags > 0
+
+    def _in_names(self, odds: Floats) -> Bools:
+        """A word with a capital is mostly one thing throughout an article."""
+        capital, telling, content = self._capital, self._telling, ~self._has(flag.STANDARD | flag.CLITIC)
+        if not self._document.language.capitalises_nouns:
+            odds[capital & telling & ~self._has(_NO_PART)] += _TELLING_ODDS
+        forms, shared = self._document.forms[self._at], capital & content
+        votes = shared * np.where(telling, _TELLING_VOTES, 1)
+        mean = np.bincount(forms, odds * votes)[forms] / np.maximum(np.bincount(forms, votes)[forms], 1)
+        odds += shared * np.where(telling, _SHARED_IF_TELLING, _SHARED) * (mean - odds)
+        inside: Bools = odds > np.where(content & ~capital, _NEEDED_IN_LOWER_CASE, _NEEDED_ODDS)
+        # Rules judge numbers better, since they see what the number counts.
+        return inside & ~self._has(flag.NUMBER)
+
+    def join_capitals(self) -> None:
+        """Take in the neighbours whose capitals have no other reason, where the model would end a name beside them."""
+        inside, adjacent, personal = self._inside, self._adjacent, self._personal
+        spare = self._has(flag.CAPITAL) & ~inside & ~self._has(_NO_PART)
+        # A first name is followed by a surname, even if that is a common noun as well: "Martin Keller".
+        first_name = inside & personal & (self._known & GIVEN_NAME > 0) & (self._document.section[self._at] > 0)
+        first_name[1:] &= ~(inside[:-1] & adjacent)
+        uninflected = (self._document.word == self._document.lemma)[self._at]
+        joined = first_name[:-1] & ((spare & uninflected) | (self._has(flag.NAME) & self._capital))[1:]
+        # "Universität Hamburg", "FC Porto"
+        place = (self._known & (TOWN | REGION) > 0) | (self._known & GUESS == (PLACE + 1) << GUESS_SHIFT)
+        joined |= (self._has(flag.BODY) & self._capital)[:-1] & (inside & place)[1:]
+        if not self._document.language.capitalises_nouns:
+            joined |= (spare & self._telling)[:-1] & (inside & ~personal)[1:]
+            # "Doctors Without Borders"
+            small = (
+                self._has(flag.STANDARD) & ~self._has(flag.SEED | flag.ABBREVIATION) & self._capital & self._telling
+            )[1:-1]
+            between = small & inside[:-2] & inside[2:] & adjacent[:-1] & adjacent[1:] & ~personal[2:]
+            joined[:-1] |= between
+            joined[1:] |= between
+        pairs = (joined & adjacent).nonzero()[0]
+        inside[pairs] = inside[pairs + 1] = self._continues[pairs] = True
+
+    def join_known_places(self) -> None:
+        """Join the places that have a small word in the middle: "Sogn og Fjordane", "Rio de Janeiro"."""
+        adjacent, capital = self._adjacent, self._capital
+        bridges = capital[:-2] & ~capital[1:-1] & capital[2:] & adjacent[:-1] & adjacent[1:]
+        first = bridges.nonzero()[0]
+        document, known = self._document, gazetteer().get
+        starts, ends = document.start[self._at[first]].tolist(), document.end[self._at[first + 2]].tolist()
+        for word, start, end in zip(first.tolist(), starts, ends, strict=True):
+            if known(document.text[start:end].lower(), 0):
+                self._inside[word : word + 3] = self._continues[word : word + 2] = True
+                self._kind_odds[:, word + 1] = odds_of(PLACE)[:CONCEPT]
+
+    def spans(self) -> list[Span]:
+        inside, capital = self._inside, self._capital
+        joints = np.zeros(len(inside) + 1, bool)
+        # A name opens with a capital, so a word without one only goes on with a name.
+        joints[1:-1] = (self._continues | ~capital[1:]) & self._adjacent & inside[1:] & inside[:-1]
+        first, last = (inside & ~joints[:-1]).nonzero()[0], (inside & ~joints[1:]).nonzero()[0]
+        if not len(first):
+            return []
+        odds = np.full((len(KINDS), len(first)), _NEVER)
+        odds[:CONCEPT] = np.add.reduceat(self._kind_odds * inside, first, axis=1) / np.sqrt(last - first + 1)
+        opened = capital[first]
+        starts, ends = self._at[first[opened]], self._at[last[opened]] + 1
+        return list(map(Span, starts.tolist(), ends.tolist(), odds[:, opened].T.tolist()))

@@ -1,0 +1,47 @@
+"""A name as it is printed: without its case ending, and not in a headline's capitals."""
+
+import re
+
+from ingest.text.language import Language
+from ingest.text.names.gazetteer import LISTS, REGION, TOWN, gazetteer
+from ingest.text.word_forms import LISTED
+
+_INITIALS = re.compile(r"(?:\w\. ?)+\w")
+_LONGEST_ACRONYM = 4
+_LONGEST_CASE_ENDING = 2
+_SHORTEST_ROOT = 3
+
+
+def printed(language: Language, written: str, genitive: bool, telling: bool) -> str:
+    name = " ".join(written.replace("\u00ad", "").split())
+    if genitive:
+        name = name[:-1].removesuffix(":")
+    if _INITIALS.fullmatch(name):
+        return name + "."
+    if name.isupper() and not telling:
+        name = " ".join(_unshouted(language, word, " " in name) for word in name.split())
+    return _nominative(language, name) if language.nominatives else name
+
+
+def _unshouted(language: Language, word: str, among_others: bool) -> str:
+    """A dateline's "LONDON" is London, but "NATO" and "UNICEF" have their own capitals."""
+    folded = language.fold(word)
+    known = gazetteer().get(folded, 0) & LISTS or language.forms.listing(folded) == LISTED
+    long = len(word) > _LONGEST_ACRONYM
+    if among_others and folded in language.standard and len(word) > 2:
+        return language.lower(word)
+    return word[0] + language.lower(word[1:]) if (known and long) or (among_others and (known or long)) else word
+
+
+def _nominative(language: Language, name: str) -> str:
+    """Return "Россия" for "России", if the gazetteer has that place and not this one."""
+    known = gazetteer().get
+    if " " in name or name.isupper() or known(language.fold(name), 0) & LISTS:
+        return name
+    for cut in range(1, min(_LONGEST_CASE_ENDING, len(name) - _SHORTEST_ROOT) + 1):
+        for ending in language.nominatives:
+            place = name[:-cut] + ending
+            same = language.name_words[place] == language.name_words[name]
+            if known(language.fold(place), 0) & (TOWN | REGION) and same:
+                return place
+    return name
