@@ -15,8 +15,7 @@ from ingest.text.arrays import Floats, Ints
 POOL = 4_000
 """Examples and unlabelled articles together."""
 ROUNDS = 4
-TOPIC_WEIGHT = 0.3
-GUESS_PENALTY = 1.0
+TOPIC_WEIGHT = 0.15
 EXAMPLES_SAY = 0.25
 """The part of each guess that comes from the examples alone, which keeps the guesses from drifting."""
 SHARPNESS = 20
@@ -38,7 +37,7 @@ class SelfTraining:
         self._rows, self._targets, self._several = space.rows(bags[:POOL]), targets, several
         self._products = similarities(self._rows, TOPIC_WEIGHT)
         penalised = self._products.copy()
-        penalised[np.diag_indices(len(penalised))] += GUESS_PENALTY
+        penalised[np.diag_indices(len(penalised))] += PENALTY
         self._inverse = linalg.inv(penalised.T, overwrite_a=True, check_finite=False)
 
     def fit(self, known: Ints) -> Linear:

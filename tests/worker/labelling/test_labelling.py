@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from uuid import uuid4
 
 import pytest
 
@@ -24,6 +25,7 @@ from worker.pipeline import Pipeline
 from worker.settings import Settings
 
 STORED = 30
+RUN = str(uuid4())
 
 
 def article(number, subject=None, **fields):
@@ -43,7 +45,7 @@ class Desk:
         return [(importing.Imported(a.url, a.body), self.pipeline.outcome(a.url, a)) for a in articles]
 
     def commit(self, finished):
-        transact(self.engine, importing.save, finished)
+        transact(self.engine, importing.save, finished, RUN)
 
     def store(self, *articles):
         self.commit(self.analyse(*articles))
@@ -103,7 +105,7 @@ def test_training_waits_for_a_transaction_that_saw_the_old_version_and_holds_up_
     finished = desk.analyse(article(STORED))
     with ThreadPoolExecutor() as pool:
         with desk.engine.begin() as slow:
-            importing.save(slow, finished)
+            importing.save(slow, finished, RUN)
             training = pool.submit(desk.train)
             eventually(lambda: desk.count("classifiers WHERE version = 2"))
             desk.store(article(STORED + 1))
