@@ -10,7 +10,7 @@ from ingest.labels.vectors import Topics, Vocabulary, Weights
 from ingest.text.arrays import Floats, Ints
 
 CANDIDATES = 30
-"""Where an article may have several labels, this many get a closer look."""
+"""Only so many of an article's labels get a probability."""
 NAME_BONUS = 0.2
 CLOSENESS_BONUS = 0.03
 LEAST_TOP_SCORE = 0.05
@@ -60,7 +60,8 @@ class Scorer(NamedTuple):
         closeness = self.profiles.centres[language] @ self.topics.direction(projection)
         if several:
             return self._candidates(bag, language, scores, closeness)
-        return Evidence(np.arange(len(scores)), scores, closeness)
+        at = _best(scores)
+        return Evidence(at, scores[at], closeness[at])
 
     def shares(self, bag: Bag, label: int) -> tuple[Ints, Floats]:
         """Return the rows of an article's stems, and what each adds to the label's score."""
@@ -75,8 +76,7 @@ class Scorer(NamedTuple):
         promise = scores + NAME_BONUS * profiles.named_share * np.log1p(whole_name) + CLOSENESS_BONUS * closeness
         # While a classifier is measured, it has not yet seen the labels that only newer articles have.
         promise[profiles.examples == 0] = -np.inf
-        at = np.argpartition(-promise, min(CANDIDATES, len(promise)) - 1)[:CANDIDATES]
-        at = at[(-promise[at]).argsort()]
+        at = _best(promise)
         at = at[profiles.examples[at] > 0]
 
         scores, closeness, whole_name = scores[at], closeness[at], whole_name[at]
@@ -105,3 +105,8 @@ class Scorer(NamedTuple):
             profiles.naming_share[at],
         )
         return Evidence(at, scores, closeness, np.array(details, np.float32).T)
+
+
+def _best(scores: Floats) -> Ints:
+    at = np.argpartition(-scores, min(CANDIDATES, len(scores)) - 1)[:CANDIDATES]
+    return at[(-scores[at]).argsort()]

@@ -49,6 +49,7 @@ def _floor(trials: Sequence[Trial]) -> float:
 def _steepness(trials: Sequence[Trial]) -> float:
     scores = np.array([trial.evidence.scores for trial in trials])
     right = np.array([trial.right for trial in trials])
+    right[~right.any(axis=1), -1] = True  # A label that is no candidate scored lower still.
     # One mistake is assumed beyond those seen, or a few trials that all went well would promise certainty.
     doubt = 1 / (len(trials) + 2)
     wanted = (1 - doubt) * right / right.sum(axis=1, keepdims=True) + doubt / scores.shape[1]

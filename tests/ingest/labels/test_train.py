@@ -96,6 +96,11 @@ def test_an_article_may_have_several_labels():
     assert fmean(right) > 0.9
 
 
+def test_one_label_among_more_than_get_a_probability():
+    model = train([Example(bag(n, f"beat{n % 40}", words=30), (str(n % 40),)) for n in range(240)], []).model
+    assert fmean(chosen(model, bag(1000, f"beat{n}", words=30)) == {str(n)} for n in range(40)) > 0.9
+
+
 def test_blocks_learn_as_well_as_one_solution(monkeypatch):
     monkeypatch.setattr(ridge, "BLOCK", 40)
     monkeypatch.setattr(training, "BLOCK", 40)
@@ -150,8 +155,9 @@ def test_the_terms_behind_a_label_are_its_subjects_and_add_up_to_its_score(model
     article = document(text(1000, "sport", words=15))
     first = explain_labels(article, [Classifier(1, "topic", 1, None, model)])[0]
     assert first["label"] == "sport" and all(term["term"].startswith("sport") for term in first["terms"][:5])
-    score = model.scorer.evidence(bag_of(article), 0, several=False).scores[0]
-    assert model.scorer.shares(bag_of(article), 0)[1].sum() == pytest.approx(score, abs=1e-4)
+    evidence = model.scorer.evidence(bag_of(article), 0, several=False)
+    _, shares = model.scorer.shares(bag_of(article), evidence.labels[0])
+    assert shares.sum() == pytest.approx(evidence.scores[0], abs=1e-4)
 
 
 def test_a_classifier_for_one_language_gives_others_no_labels(model):
