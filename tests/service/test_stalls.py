@@ -81,6 +81,11 @@ def test_late_servers_are_waited_for_and_stalled_connections_given_up(newsrake, 
         assert service.wait(60) == 0
 
 
+def test_a_database_that_does_not_exist_is_not_waited_for(newsrake, servers):
+    missing = servers.database_url.replace("/postgres?", "/missing?")
+    assert '"missing" does not exist' in newsrake("run", database_url=missing, status=1).stderr
+
+
 def test_a_suspension_and_a_locked_table_stop_only_their_own_duty(newsrake, site, servers, problems):
     elsewhere = f"{servers.redis_url}?db=1"
     with Redis.from_url(elsewhere) as redis, psycopg.connect(newsrake.database_url, application_name="psql") as psql:

@@ -125,5 +125,5 @@ def test_a_home_and_a_backup_of_the_first_release_open_whole(embedded, release, 
     assert [hit.path for hit in site.hits if hit.path not in {"/feed.xml", "/robots.txt"}] == ["/refused"]
     assert contents(embedded)["changes"][: len(before["changes"])] == before["changes"]
     assert embedded.column("SELECT articles FROM corpus") == [STORIES + 1]
-    assert embedded.count("keyphrases WHERE tag IS NULL") == 0
+    assert embedded.count("keyphrases WHERE tag IS NULL") == embedded.count("articles WHERE event_id IS NULL") == 0
     run_cookbook()
