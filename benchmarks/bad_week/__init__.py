@@ -1,0 +1,1 @@
+"""A seeded week of publishers' faults and killed processes, played against the real service."""
