@@ -13,7 +13,9 @@ from benchmarks.bad_week.world import WEEK
 from worker.settings import Settings
 
 WAIT_SCALE = 10
-LEAST_RETRY_SECONDS, LEAST_POLL_SECONDS, LEAST_LONGEST_POLL_SECONDS = 0.01, 0.1, 1.0
+LEAST_RETRY_SECONDS, LEAST_POLL_SECONDS = 0.01, 0.1
+MOST_POLLS_A_SECOND = 30
+"""The processor is no faster for the calendar, so with many publishers the polls are further apart."""
 
 
 class Calendar:
@@ -34,12 +36,12 @@ class Calendar:
         at = bisect_left(self._moments, moment)
         return self._real_times[at] if at < len(self._real_times) else inf
 
-    def settings(self, slow_retries: bool) -> dict[str, float]:
+    def settings(self, publishers: int, slow_retries: bool) -> dict[str, float]:
         usual = Settings()
         retry_speed = WAIT_SCALE if slow_retries else self.speed
         return {
             "poll_min_seconds": max(usual.poll_min_seconds / self.speed, LEAST_POLL_SECONDS),
-            "poll_max_seconds": max(usual.poll_max_seconds / self.speed, LEAST_LONGEST_POLL_SECONDS),
+            "poll_max_seconds": max(usual.poll_max_seconds / self.speed, publishers / MOST_POLLS_A_SECOND),
             "full_poll_seconds": usual.full_poll_seconds / self.speed,
             "retry_seconds": max(usual.retry_seconds / retry_speed, LEAST_RETRY_SECONDS),
             "host_delay": usual.host_delay / WAIT_SCALE,

@@ -23,7 +23,7 @@ ADDRESS_STYLES = {
     "pk_id": "/view.php?pk_id={number}",
     "signed": "/read/{number}?sig=a%2Cb%2Fc%3Ad",
 }
-MOST_BACKLOGS = 2
+MOST_BACKLOGS, BACKLOG_A_DAY_SECOND = 2, 7
 
 
 class Plot:
@@ -183,7 +183,7 @@ class Plot:
             site.role = "healthy"
             return
         site.feed_format = "sitemap"
-        for _ in range(round(15 * self._day_seconds)):
+        for _ in range(round(BACKLOG_A_DAY_SECOND * self._day_seconds)):
             self._story(site, 0, "backlog", self._text(site, 4))
         for later in (3 * HOUR, 12 * HOUR):
             self._story(site, later, "ahead of a backlog")

@@ -43,7 +43,7 @@ class Web(Publisher):
 
     def _fault(self, site: Site, of_page: bool) -> answers.Answer | None:
         spells = (spell for spell in site.spells if of_page or spell.covers_feed)
-        return next((spell.answer for spell in spells if spell.meets(self._calendar.now)), None)
+        return next((spell.answer for spell in spells if spell.meets(self._calendar.now, self._calendar.speed)), None)
 
     async def _robots(self, site: Site, request: web.Request) -> web.StreamResponse:
         if fault := self._fault(site, of_page=False):
@@ -52,8 +52,8 @@ class Web(Publisher):
 
     async def _notice(self, site: Site, request: web.Request) -> web.StreamResponse:
         """The notice stays at its address after the work is done."""
-        met = [spell for spell in site.spells if spell.kind == "maintenance by 302" and spell.met_at is not None]
-        return await max(met, key=lambda spell: spell.at).answer(request)
+        met = [spell for spell in site.spells if spell.kind == "maintenance by 302" and spell.answers]
+        return await max(met, key=lambda spell: spell.ends).answer(request)
 
     async def _page(self, site: Site, request: web.Request) -> web.StreamResponse:
         now = self._calendar.now

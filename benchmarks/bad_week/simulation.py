@@ -39,7 +39,7 @@ class Week:
         self.form, self._rng = form, Random(form.seed)
         self.plot = Plot(form.seed, form.publishers, form.stories, form.blows, form.week_seconds / 7)
         self.sites, self.calendar = self.plot.sites, Calendar(form.week_seconds)
-        self.settings = self.calendar.settings(form.slow_retries)
+        self.settings = self.calendar.settings(form.publishers, form.slow_retries)
         self.web = Web(self.sites, self.calendar)
         self.blows_dealt: list[tuple[str, float, float]] = []
         """Each with the real times at which it was dealt, and at which the news after it was stored."""
@@ -97,10 +97,12 @@ class Week:
         self.week_ended = time.monotonic()
         while True:
             self.calendar.advance(inf)
-            self.faults = texts.faults_at_the_end(self.web, self.sites, self.watcher)
             self.ended = time.monotonic()
-            if not any(self.faults.values()) or self.ended - self.week_ended > self.form.overtime_seconds:
-                break
+            is_over = self.ended - self.week_ended > self.form.overtime_seconds
+            if is_over or self.watcher.has_seen_all():
+                self.faults = texts.faults_at_the_end(self.web, self.sites, self.watcher)
+                if is_over or not any(self.faults.values()):
+                    break
             time.sleep(CHECK_SECONDS)
         on_the_way, self.passing = texts.faults_on_the_way(self.web, self.sites, self.watcher)
         self.faults |= on_the_way

@@ -43,7 +43,7 @@ def healthy_waits(
     Left out are backlogs, hosts that ask for a delay, and stories whose publisher was at fault in their five minutes.
     """
     for site in sites:
-        spells = [(calendar.real_time(spell.at), calendar.real_time(spell.until)) for spell in site.spells]
+        spells = [(calendar.real_time(spell.at), spell.ends) for spell in site.spells]
         for story in site.stories:
             if story.broken or story.kind == "backlog" or site.crawl_delay:
                 continue

@@ -40,6 +40,7 @@ class Watcher:
         self._database_url, self._stopping = database_url, threading.Event()
         stories = [story for site in sites for story in site.stories if not story.broken]
         self._by_text = {flat(*text.paragraphs): story for story in stories for _, text in story.versions}
+        self._story_count = len(stories)
         self.stored: dict[Story, float] = {}
         """The real time at which each story was first seen stored, whole."""
         self.histories: dict[int, list[Article]] = {}
@@ -49,6 +50,9 @@ class Watcher:
 
     def story_of(self, article: Article) -> Story | None:
         return self._by_text.get(flat(article.text))
+
+    def has_seen_all(self) -> bool:
+        return len(self.stored) == self._story_count
 
     def articles(self) -> list[Article]:
         with psycopg.connect(self._database_url) as db:

@@ -1,5 +1,6 @@
 """The truth: what each publisher has published, and when it is at fault. `at` and `now` are seconds of the week."""
 
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from math import inf
@@ -55,21 +56,19 @@ class Spell:
     answer: Answer
     covers_feed: bool = False
     detail: str = ""
-    met_at: float | None = None
+    ends: float = inf
+    """In real time."""
     answers: int = 0
 
     def __str__(self) -> str:
         return f"{self.kind} {self.detail}".strip() + f" at hour {self.at / HOUR:.0f}, for {self.length / HOUR:.1f}"
 
-    @property
-    def until(self) -> float:
-        return inf if self.met_at is None else self.met_at + self.length
-
-    def meets(self, now: float) -> bool:
-        if not self.at <= now < self.until:
+    def meets(self, now: float, speed: float) -> bool:
+        """It runs out even while the calendar stands still, as the service's tries do."""
+        if now < self.at or time.monotonic() >= self.ends:
             return False
-        if self.met_at is None:
-            self.met_at = now
+        if not self.answers:
+            self.ends = time.monotonic() + self.length / speed
         self.answers += 1
         return True
 
