@@ -24,6 +24,7 @@ _LONG_WORD_CHARS = 12
 """Words this long on average are whole headlines, in a script without spaces."""
 _UNCLOSED_ANCHOR_CHILDREN = 10
 _MIN_KICKER_CHARS = 3
+_MIN_FOLDED_CHARS = 60
 _LINE_BREAK = "\u2028"
 
 _UNREAD = """head script style svg template noscript iframe object video audio canvas map select textarea button nav
@@ -35,7 +36,8 @@ _INLINE = frozenset(
 _STANDARD_BLOCKS = HEADINGS | frozenset(
     "p div li ul ol dl dt dd table tr section article header footer aside blockquote figure pre hr center".split()  # noqa: SIM905
 )
-_SENTENCE_ENDS = (*'.!?…"”“’»«。！？」।؟۔', "…]", ".]", "…)", ".)", ".'")
+CUT_MARKS = ("…", "...", "…]", "...]", "…)", "...)")
+SENTENCE_ENDS = (*'.!?…"”“’»«。！？」।؟۔', "…]", ".]", "…)", ".)", ".'")
 
 
 class Box:
@@ -53,6 +55,11 @@ class Box:
         if self._role < 0:
             self._role = roles.role_of(self.element, self.tag)
         return self._role
+
+    @property
+    def style(self) -> tuple[str, str]:
+        """The tag and the first class."""
+        return self.tag, self.element.get("class", "").strip().partition(" ")[0]
 
     @property
     def block_count(self) -> int:
@@ -77,7 +84,14 @@ class Block:
 
     @property
     def is_sentence(self) -> bool:
-        return self.text.endswith(_SENTENCE_ENDS)
+        return self.text.endswith(SENTENCE_ENDS)
+
+    @property
+    def is_in_italics(self) -> bool:
+        element = self.box.element
+        if element.text or len(element) != 1:
+            return False
+        return element[0].tag in ("em", "i") and not (element[0].tail or "").strip()
 
 
 def size_of(text: str) -> int:
@@ -165,11 +179,16 @@ class _Reader:
             if inline and self.parts:
                 self.parts.append(" ")
         elif link and tag in _INLINE:
+            if self.parts and box.tag not in HEADINGS and roles.role_of(element, tag) & roles.HIDDEN:
+                return
             inline = True
         else:
             role = roles.role_of(element, tag)
             if role & roles.HIDDEN and tag in _INLINE and box.tag not in HEADINGS:
-                return
+                if not _is_folded_end(element, role):
+                    return
+                if self.parts and self.parts[-1].strip() in CUT_MARKS:
+                    self.parts.pop()
             in_sentence = bool(self.parts or (element.tail or "").strip()) or box.tag in HEADINGS
             inline = in_sentence or (tag in _INLINE and not role)
             if role & roles.CAPTION and box.tag not in HEADINGS:
@@ -196,7 +215,7 @@ class _Reader:
         words = last_parts.rstrip()
         doubled = _LINE_BREAK in last_parts[len(words) :]
         after_bold_line = len(self.parts) <= 2 and self.bold >= len(words.strip())
-        if box.tag not in HEADINGS and (doubled or after_bold_line or words.endswith(_SENTENCE_ENDS)):
+        if box.tag not in HEADINGS and (doubled or after_bold_line or words.endswith(SENTENCE_ENDS)):
             self.flush(box)
         else:
             self.parts.append(_LINE_BREAK)
@@ -220,6 +239,14 @@ def _menu_words(element: Element) -> list[str]:
     if len(words) > _MAX_WORDS_PER_MENU_LINK * links:
         return []
     return words if sum(map(len, words)) < _LONG_WORD_CHARS * len(words) else []
+
+
+def _is_folded_end(element: Element, role: int) -> bool:
+    """Whether a hidden piece of a paragraph is its end, which a button reveals."""
+    if not roles.may_be_folded(role):
+        return False
+    text = "".join(element.itertext()).rstrip()
+    return not (element.tail or "").strip() and len(text) >= _MIN_FOLDED_CHARS and text.endswith(SENTENCE_ENDS)
 
 
 def _space_after_kicker(parts: list[str]) -> list[str]:

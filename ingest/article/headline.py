@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ingest.article import roles
 from ingest.article.blocks import HALF_LINKED, HEADINGS, Block
-from ingest.article.title_text import MAX_TITLE_CHARS, text_key, without_last_parts
+from ingest.article.title_text import MAX_TITLE_CHARS, SEPARATOR, text_key, without_last_parts
 from ingest.text.clean import clean_line
 
 _MAX_CANDIDATES = 200
@@ -39,6 +39,7 @@ def find_headline(blocks: Sequence[Block], titles: set[str], site_names: set[str
     """`titles` are those that the metadata and the feed state."""
     title_trigrams = [_trigrams(title) for title in titles]
     exact_texts = titles | {text for title in titles for text in without_last_parts(title)[:1]}
+    exact_texts |= {max(SEPARATOR.split(title), key=len) for title in titles}
     best, best_score, seen = None, 0.0, 0
     for block in blocks:
         box = block.box
@@ -88,7 +89,7 @@ def _score_other(block: Block, likeness: float) -> float:
     score = likeness
     if block.linked > HALF_LINKED:
         score += _Points.LINKED
-    if block.box.tag not in HEADINGS:
+    if block.box.tag not in HEADINGS and (block.box.parent or block.box).tag not in HEADINGS:
         score += _Points.NO_HEADING
     if block.box.role & roles.HEADLINE:
         score += _Points.NAMED_HEADLINE

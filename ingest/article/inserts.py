@@ -12,6 +12,8 @@ _SHORT_LABEL_SIZE = 25
 """Room for "Read more:" or a kicker."""
 _DATE_DIGITS = 6
 _MAX_CREDIT_SIZE = 100
+_CREDIT_CHARS = 70
+_MIN_TEASER_SIZE = 20
 # How many blocks at the story's start may be credits, and how near to prose a label at its end must be.
 _START_BLOCKS = 8
 _END_BLOCKS = 6
@@ -20,9 +22,9 @@ _END_BLOCKS = 6
 def without_inserts(layout: Layout, blocks: Sequence[Block]) -> list[Block]:
     kept: list[Block] = []
     for block in blocks:
-        if block is layout.headline or layout.role(block.box) & roles.ASIDE or _is_boilerplate(block):
+        if block is layout.headline or _is_set_aside(layout, block) or _is_boilerplate(block) or _is_caption(block):
             continue
-        if not _is_link(block):
+        if not _is_link(block) or _is_linked_subheading(layout, block):
             kept.append(block)
         elif kept and _introduces_links(layout, kept[-1], block):
             kept.pop()
@@ -45,6 +47,37 @@ def _without_opening_credits(blocks: list[Block]) -> list[Block]:
     return blocks
 
 
+def _is_set_aside(layout: Layout, block: Block) -> bool:
+    """A subheading may have a class such as "toc" or "time". It stays if it stands among the story's paragraphs."""
+    box = block.box
+    role = layout.role(box) & roles.ASIDE
+    if role in (roles.CLUTTER, roles.BYLINE) and box.tag in HEADINGS and (paragraph := _paragraph_after(layout, block)):
+        return paragraph.box.parent is not box.parent
+    return bool(role)
+
+
+def _paragraph_after(layout: Layout, block: Block) -> Block | None:
+    following = layout.blocks[block.index + 1 : block.index + 2]
+    return next((after for after in following if is_prose(after) and not layout.role(after.box) & roles.ASIDE), None)
+
+
+def _is_linked_subheading(layout: Layout, block: Block) -> bool:
+    """As in a list of products or places, each with a link to its own site."""
+    return block.box.tag in HEADINGS and bool(_paragraph_after(layout, block)) and layout.leads_off_site(block)
+
+
+def _is_caption(block: Block) -> bool:
+    """One with no markup of its own ends in a credit, or is in italics under its picture."""
+    if block.size > _MAX_NOTICE_SIZE:
+        return False
+    if ":" in (ending := block.text[-_CREDIT_CHARS:]) and wording.PICTURE_CREDIT.search(ending.lower()):
+        return True
+    element = block.box.element
+    if not block.is_in_italics or (above := element.getprevious()) is None:
+        return False
+    return next(above.iter("img"), None) is not None and not "".join(above.itertext()).strip()
+
+
 def _is_boilerplate(block: Block) -> bool:
     if block.size > _MAX_NOTICE_SIZE:
         return False
@@ -56,9 +89,17 @@ def _is_boilerplate(block: Block) -> bool:
 
 def _is_link(block: Block) -> bool:
     if block.linked <= MOSTLY_LINKED:
-        return False
+        return block.linked > 0 and _is_labelled_link(block)
     # "Read more: <headline>" has a label and no full stop; a sentence that is mostly links has the reverse.
     return block.linked > ALL_LINKED or not block.is_sentence or ":" in block.text[:_SHORT_LABEL_SIZE]
+
+
+def _is_labelled_link(block: Block) -> bool:
+    """A few words and a colon or an arrow, and then nothing but a headline that is a link."""
+    linked_chars = round(block.linked * len(block.text))
+    label = block.text[:-linked_chars].strip()
+    is_label = len(label) <= 2 * _SHORT_LABEL_SIZE and label.endswith((":", "：", "»", ">", "→", "|", "►"))
+    return is_label and block.size * block.linked >= _MIN_TEASER_SIZE and block.box.tag != "li"
 
 
 def _is_label(block: Block) -> bool:

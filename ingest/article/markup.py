@@ -2,6 +2,7 @@
 
 import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Callable
 from typing import TypeAlias
 
 from lxml import etree
@@ -45,29 +46,30 @@ _OTHER_XML = ("rss", "feed", "rdf:rdf", "urlset", "sitemapindex", "opml")
 _CONTROL_BYTE = re.compile(rb"[\x01-\x08\x0e-\x1a]")
 
 
-def parse(page: Page) -> Element:
-    """Raises NotArticleError unless the page is HTML of a size within the limits."""
+def to_utf8(page: Page) -> bytes:
+    """Raises NotArticleError if the page is in another format than HTML."""
     _refuse_other_formats(page)
     # Servers say Latin-1 by default, whatever they send, so that label is left out. The rest is read as browsers do.
     content_type = "" if re.search(r"8859-1\b", page.content_type) else page.content_type
     encoding = html_encoding(content_type, page.body)
     if encoding == "utf-8":
-        return _parse_utf8(page.body.removeprefix(BOM_UTF8))
-    return parse_text(to_unicode(page.body, encoding).removeprefix("\ufeff"))
+        return page.body.removeprefix(BOM_UTF8)
+    return to_unicode(page.body, encoding).removeprefix("\ufeff").encode(errors="ignore")
 
 
 def parse_text(text: str | None) -> Element:
-    return _parse_utf8((text or "").encode(errors="ignore"))
+    return parse_utf8((text or "").encode(errors="ignore"))
 
 
-def _parse_utf8(markup: bytes) -> Element:
+def parse_utf8(markup: bytes, cut: Callable[[bytes], bytes] = trim) -> Element:
+    """`cut` removes what need not be parsed. Raises NotArticleError unless the markup is within the limits."""
     if b"<" not in markup:
         if markup.strip():
             raise NotArticleError("not_html", "no markup")
         raise NotArticleError("no_text", "an empty page")
     if len(markup) > _MIN_TAG_BYTES * MAX_TAGS and markup.count(b"<") > MAX_TAGS:
         raise NotArticleError("too_complex", f"more than {MAX_TAGS:,} tags")
-    markup = trim(markup.replace(b"\0", b"") if b"\0" in markup else markup)
+    markup = cut(markup.replace(b"\0", b"") if b"\0" in markup else markup)
     if _has_too_many_attributes(markup):
         raise NotArticleError("too_complex", f"a tag with more than {MAX_ATTRIBUTES:,} attributes")
     parser = etree.HTMLParser(

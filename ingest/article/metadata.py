@@ -16,6 +16,10 @@ _MAX_VALUES = 100
 _MAX_SCRIPTS = 30
 _NESTING_KEYS = ("@graph", "mainEntity", "mainEntityOfPage")
 _MAX_NESTING = 4
+_FAR_LONGER = 2
+_WORD_COUNT_SLACK = 100
+_CHARACTER_COUNT_SLACK = 1.2
+_MAX_COUNT_DIGITS = 6
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,300}>")
 _JSON = json.JSONDecoder(strict=False)
 
@@ -25,7 +29,7 @@ Node = dict[str, Any]
 @dataclass(slots=True)
 class Metadata:
     tags: dict[str, list[str]] = field(default_factory=dict)
-    """Raw values by lower-case name: meta tags, and `title`, `lang` and `canonical`."""
+    """Raw values by lower-case name: meta tags, and `title`, `lang`, `canonical` and `next`."""
     story: Node = field(default_factory=dict)
     """The JSON-LD node of the article."""
     nodes: list[Node] = field(default_factory=list)
@@ -59,6 +63,19 @@ class Metadata:
         if any(str(part.get("isAccessibleForFree")).lower() == "false" for part in parts):
             return True
         return self.first("article:content_tier").lower() == "locked"
+
+    def promises_more_than(self, paragraphs: Iterable[str]) -> bool:
+        """Whether the JSON-LD's copy of the story is far longer."""
+        return bool(self.text) and len(self.text) > _FAR_LONGER * sum(map(len, paragraphs))
+
+    def counts_more_words_than(self, text: str) -> bool:
+        """Whether the JSON-LD's word count is far higher. Some templates count characters there."""
+        stated = str(self.story.get("wordCount"))
+        if not (stated.isdecimal() and len(stated) <= _MAX_COUNT_DIGITS):
+            return False
+        count = int(stated)
+        counts_characters = len(text) / 2 < count < len(text) * _CHARACTER_COUNT_SLACK
+        return count > _FAR_LONGER * len(text.split()) + _WORD_COUNT_SLACK and not counts_characters
 
     def _raw(self, name: str) -> Iterable[str]:
         if name.startswith("ld:"):
@@ -107,8 +124,8 @@ def read_metadata(root: Element) -> Metadata:
                     if attribute in ("property", "name", "itemprop", "http-equiv"):
                         tags.setdefault(name.lower(), []).append(content)
         elif tag == "link":
-            if element.get("rel", "").lower() == "canonical":
-                tags.setdefault("canonical", []).append(element.get("href", ""))
+            if (relation := element.get("rel", "").lower()) in ("canonical", "next"):
+                tags.setdefault(relation, []).append(element.get("href", ""))
         elif "title" not in tags and next(element.iterancestors("svg"), None) is None:
             tags["title"] = [element.text or ""]
     meta.story = max(meta.nodes, key=_likeness_to_story, default={})

@@ -20,22 +20,27 @@ TEASER = 512
 """Either the story's own summary or another story's."""
 HEADLINE = 1024
 PICTURE = 2048
+SPOKEN = 4096
+"""For screen readers only, and so hidden for good."""
+FOLDED = 8192
+"""Named as what a "read more" button reveals, or leads to."""
 ASIDE = CLUTTER | COMMENTS | CONSENT | HIDDEN | CAPTION | BYLINE
 
 _WORDS = {
     CLUTTER: """ad ads adv advert adverts advertisement advertising adslot adunit anzeige werbung reklama publicidad
         publicite annonse sponsor sponsored promo promos promotion banner dfp outbrain taboola affiliate commercial
         related relatedposts recommended recommendation recommendations recirc recirculation similar popular trending
-        mostread readmore morestories seealso alsoread relacionadas relacionados suggested suggestions upnext
+        mostread morestories seealso alsoread relacionadas relacionados suggested suggestions upnext
         share shares sharing sharebar sharedaddy addthis social socials follow toolbar tools actions print rating
         newsletter newsletters signup subscribe donate donation cta login register feedback survey poll
         nav navbar navigation menu breadcrumb breadcrumbs pagination pager toc sidebar rail footer masthead
         tags taglist topics keywords modal popup overlay tooltip dropdown button btn disclaimer disclosure
         copyright notice player playlist carousel slider slideshow gallery swiper ticker nocontent noprint
-        pullquote infobox factbox references bio""",
+        pullquote infobox factbox references bio biography boilerplate photogallery""",
+    CLUTTER | FOLDED: "readmore",
     COMMENTS: "comment comments commentlist disqus kommentare comentarios commentaires respond replies",
     CONSENT: "cookie cookies consent gdpr cmp onetrust didomi cookiebot usercentrics cookiebar cookiebanner",
-    HIDDEN: "sronly visuallyhidden screenreader offscreen",
+    HIDDEN | SPOKEN: "sronly visuallyhidden screenreader offscreen assistive",
     CAPTION: "caption captions figcaption credit credits cutline bildunterschrift legende photographer imagecaption",
     BYLINE: "byline bylines author authors autor auteur date timestamp time meta metadata published updated pubdate",
     LEAD: """lead leadtext lede standfirst dek deck subtitle subheadline subhead subheading subheader subline summary
@@ -53,21 +58,31 @@ _ROLE_OF_PAIR = (
         for owner in ("article", "story", "post", "entry", "news", "content", "body", "main")
         for part in ("body", "content", "text")
     }
-    | dict.fromkeys(("readmore", "morestories", "mostread", "seealso", "alsoread", "readalso", "readnext"), CLUTTER)
+    | dict.fromkeys(("morestories", "mostread", "seealso", "alsoread", "readalso", "readnext"), CLUTTER)
     | dict.fromkeys(("signup", "pullquote", "infobox", "factbox", "linklist", "morefrom", "upnext"), CLUTTER)
-    | dict.fromkeys(("sronly", "visuallyhidden", "screenreader"), HIDDEN)
+    | dict.fromkeys(("sronly", "forsr", "screenreader", "offscreen"), HIDDEN | SPOKEN)
+    | dict.fromkeys(("visuallyhidden", "hiddenvisually", "visualhidden", "elementinvisible"), HIDDEN | SPOKEN)
+    | {"readmore": CLUTTER | FOLDED}
+    # Posts by others, in the markup that their platforms hand out for embedding.
+    | dict.fromkeys(("twittertweet", "instagrammedia", "tiktokembed", "blueskyembed"), CLUTTER)
     | dict.fromkeys(("subtitle", "subheadline", "subhead", "subheading", "standfirst"), LEAD)
 )
 _ROLE_OF_TAG = {"aside": CLUTTER, "figure": CAPTION, "address": BYLINE, "time": BYLINE, "dialog": CLUTTER}
 _ROLE_OF_ARIA = dict.fromkeys(
     ("navigation", "complementary", "contentinfo", "dialog", "alertdialog", "menu", "search", "button"), CLUTTER
 )
-# Classes that give a state or a subject ("has-sidebar", "tag-cookies"), and utility classes, name no role.
-_NO_ROLE = re.compile(r"(?:tag|category|has|with|without|no|not|is|format|topic|js-has)[-_]|.*[:\[]")
+# Classes that give a state or a subject ("has-sidebar", "tag-cookies"), wrap two things ("text-and-sidebar") or are
+# utility classes name no role.
+_NO_ROLE = re.compile(r"(?:tag|category|has|with|without|no|not|is|format|topic|js-has)[-_]|.*(?:[:\[]|[-_]and[-_])")
 # The same within a name, and generated hashes, in which "ad" is two hexadecimal digits.
 _STATE = re.compile(r"--.*|[-_](?:has|with|without|no)[-_].*|(?<![^\W_])[a-zA-Z]*\d+[a-zA-Z][^\W_]*")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _INVISIBLE = re.compile(r"display: ?none|visibility: ?hidden")
+CLIPPED = re.compile(
+    r"clip: ?rect\(\s*[01](?:px)?[ ,]|clip-path: ?inset\((?:50|100)%|(?:left|top|indent): ?-\d{3,}(?:px|r?em)"
+    r"|(?<![-\w])(?:width|height): ?1px.*overflow: ?hidden|font-size: ?0(?:px)?(?:;|$).*position: ?absolute"
+)
+"""The styles that keep text from the eye but not from a screen reader."""
 _NAMING_ATTRIBUTES = frozenset(("class", "id", "itemprop", "data-testid", "data-component"))
 _STORY_WORDS = frozenset(("text", "title", "article", "content", "body", "container", "paragraph"))
 _WHOLE_PAGE = frozenset(("html", "body"))
@@ -79,16 +94,28 @@ def role_of(element: Element, tag: str) -> int:
     role = _ROLE_OF_TAG.get(tag, 0)
     for name, value in element.items():
         if name in _NAMING_ATTRIBUTES:
-            role |= _role_of_names(value[:_MAX_NAMES_CHARS])
+            role |= role_of_names(value[:_MAX_NAMES_CHARS])
         elif name == "hidden" or (name == "style" and _INVISIBLE.search(value)):
             role |= HIDDEN
+        elif name == "style" and CLIPPED.search(value[:_MAX_NAMES_CHARS]):
+            role |= HIDDEN | SPOKEN
         elif name == "role":
             role |= _ROLE_OF_ARIA.get(value, 0)
+    if tag == "tr":
+        return role & HIDDEN  # A row's class names what the row is about.
     return 0 if tag in _WHOLE_PAGE else role
 
 
+def may_be_folded(role: int) -> bool:
+    """Whether nothing speaks against an element but that it is hidden for now, or is called "read more"."""
+    against = role & (ASIDE | SPOKEN) & ~HIDDEN
+    if role & FOLDED:
+        return against == CLUTTER
+    return bool(role & HIDDEN) and not against
+
+
 @lru_cache(maxsize=_CACHED_NAMES)
-def _role_of_names(names: str) -> int:
+def role_of_names(names: str) -> int:
     role = 0
     each_name = names.split()
     for name in each_name:

@@ -5,19 +5,18 @@ from collections.abc import Iterator
 
 from ingest.article import roles
 from ingest.article.blocks import HEADINGS, Block, Box, total_size
+from ingest.article.endnotes import without_endnotes
+from ingest.article.folds import folded_parts
 from ingest.article.inserts import without_inserts
 from ingest.article.layout import Layout, ancestry
+from ingest.article.metadata import Metadata
+from ingest.article.next_story import next_story_start
 from ingest.article.prose import Containers, group_prose, main_container, weight
 
 Style = tuple[str, str]
 """A box's tag and first class."""
 
 _NEWS_FLASH_BLOCKS = 20
-
-# The rest of a story, folded away.
-_MIN_FOLDED_PARAGRAPHS = 4
-_FOLDED_WEIGHT = 1000
-_MAX_FOLDED_PARTS = 3
 
 # The metadata's copy of the story. It is used when it is this many times as long as the main container's prose.
 _STATED_TEXT_RATIO = 1.3
@@ -45,24 +44,26 @@ class _MaxSteps:
     RUN = 1
 
 
-def find_story(layout: Layout, stated_text: str) -> list[Block]:
-    """`stated_text` is the story as the metadata has it, if it does."""
+def find_story(layout: Layout, meta: Metadata) -> list[Block]:
+    if (next_story := next_story_start(layout)) is not None:
+        layout.end_at(next_story)
     containers = group_prose(layout)
     main = main_container(layout, containers)
     if main is None:
         return _news_flash(layout)
     layout.trust(main)
-    for container in _folded_parts(layout, main, containers):
-        layout.trust(container)
-    parts = [main, *_other_parts(layout, main, containers), *_stated_ends(layout, containers[main], stated_text)]
-    start, end = min(box.start for box in parts), max(box.end for box in parts)
+    folded = folded_parts(layout, main, containers[main])
+    layout.trust(*folded)
+    parts = [main, *folded, *_other_parts(layout, main, containers), *_stated_ends(layout, containers[main], meta.text)]
+    start, end = min(box.start for box in parts), min(max(box.end for box in parts), layout.end)
     headline = layout.headline
     if headline and start <= headline.index < end:
         if _is_mostly_below(headline, containers[main]):
             start = headline.index + 1
     elif start and len(parts) > 1 and layout.blocks[start - 1].box.tag in HEADINGS:
         start -= 1  # The heading of the first part.
-    return without_inserts(layout, layout.blocks[start:end]) or _news_flash(layout)
+    story = without_inserts(layout, layout.blocks[start:end]) or _news_flash(layout)
+    return without_endnotes(layout, story, meta)
 
 
 def _is_mostly_below(headline: Block, prose: list[Block]) -> bool:
@@ -75,22 +76,6 @@ def _news_flash(layout: Layout) -> list[Block]:
     start = layout.headline.index + 1 if layout.headline else 0
     nearby = layout.blocks[start : start + _NEWS_FLASH_BLOCKS]
     return without_inserts(layout, [block for block in nearby if block.box.tag == "p" or block.is_sentence])
-
-
-def _folded_parts(layout: Layout, main: Box, containers: Containers) -> list[Box]:
-    """The rest of a story may be folded away beside its start, in a box that is hidden or called "read more"."""
-    styles = {_style(block.box) for block in containers[main]}
-    story_start = containers[main][0].index
-    around = main.parent if main.parent and not main.holds(layout.headline) else main
-    found = []
-    for container, prose in containers.items():
-        folded = (layout.role(container) & roles.ASIDE) in (roles.HIDDEN, roles.CLUTTER) and container.tag != "aside"
-        if not (folded and around.holds(prose[0]) and prose[0].index > story_start):
-            continue
-        alike = [block for block in prose if block.box.parent is container and _style(block.box) in styles]
-        if len(alike) >= _MIN_FOLDED_PARAGRAPHS and weight(alike) > _FOLDED_WEIGHT:
-            found.append(container)
-    return found[:_MAX_FOLDED_PARTS]
 
 
 def _stated_ends(layout: Layout, main_prose: list[Block], stated_text: str) -> list[Box]:
@@ -167,10 +152,6 @@ def _ends_if_long(run: list[Block], needed_weight: float) -> list[Box]:
     return [run[0].box, run[-1].box] if len(run) > 1 and weight(run) > needed_weight else []
 
 
-def _style(box: Box) -> Style:
-    return box.tag, box.element.get("class", "").strip().partition(" ")[0]
-
-
 def _style_with_parent(box: Box) -> tuple[Style, Style]:
     """Paragraphs of one story have the same style, and so have the boxes around them."""
-    return _style(box), _style(box.parent or box)
+    return box.style, (box.parent or box).style

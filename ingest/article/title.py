@@ -1,22 +1,34 @@
 """The title: the best of the page's headline and the metadata's versions of it, without the site's name."""
 
+import re
 from collections.abc import Sequence
 
 from ingest.article.blocks import Block
 from ingest.article.headline import find_headline, headline_text
 from ingest.article.metadata import Metadata
-from ingest.article.title_text import MAX_TITLE_CHARS, NOT_WORD, SEPARATOR, text_key, without_last_parts
-from ingest.web.urls import source_of
+from ingest.article.title_text import (
+    MAX_TITLE_CHARS,
+    NOT_WORD,
+    SEPARATOR,
+    text_key,
+    without_first_part,
+    without_last_parts,
+)
 
 _CUT_LENGTHS = (109, 110)
 """Search engines once took no more than 110 characters, and many templates still cut there."""
+_MAX_PARTS = 12
+_TOP_BLOCKS = 20
+_SECTION_NAME_SIZE = 25
+_PATH_MARK = re.compile(r" (?:[|｜«»›‹•]|::|>>) ")
+_HOME = re.compile(r"(?:https?://[^/]+/?|/)(?:index\.\w+)?")
 _MIN_SITE_NAME_CHARS = 3
 _SITE_NAME_SLACK_CHARS = 10
 
 
-def find_title(blocks: Sequence[Block], meta: Metadata, url: str, entry_title: str) -> tuple[str, Block | None]:
+def find_title(blocks: Sequence[Block], meta: Metadata, site: str, entry_title: str) -> tuple[str, Block | None]:
     """The title, and the block that shows it on the page."""
-    names = _site_names(meta, url)
+    names = _site_names(meta, site) | _logo_names(blocks, meta)
     raw = [meta.first(name)[:MAX_TITLE_CHARS] for name in ("ld:headline", "og:title", "twitter:title", "title")]
     raw.append(entry_title[:MAX_TITLE_CHARS])
     bare = {title: _without_site(title, names) for title in set(raw)}
@@ -25,10 +37,31 @@ def find_title(blocks: Sequence[Block], meta: Metadata, url: str, entry_title: s
     shown = headline_text(blocks, block) if block else ""
     # What the headline itself says is never the site's name, however like it.
     stated = [whole if whole == shown else title for whole, title in zip(raw, stated, strict=True)]
-    return _choose(shown, *stated), block
+    title = _choose(shown, block is not None and block.box.tag == "h1" and block.size > _SECTION_NAME_SIZE, *stated)
+    return _without_labels(title, shown or entry_title, meta), block
 
 
-def _choose(shown: str, linked_data: str, open_graph: str, twitter: str, tab: str, entry: str) -> str:
+def _without_labels(title: str, known: str, meta: Metadata) -> str:
+    """Less the section, site or columnist that stand around the headline. `known` is the page's or the feed's."""
+    if known and title != known:
+        writer, _, rest = title.partition(": ")
+        if text_key(rest) == text_key(known) and writer in meta.all("ld:author", "author"):
+            return known
+        if len(rest) > len(writer) and without_first_part(known) == rest and not known.startswith(writer):
+            return rest  # Two different kickers stand before one headline.
+    parts = SEPARATOR.split(title)
+    if len(parts) == 1 or title == known:
+        return title
+    known_key = text_key(known)
+    runs = (parts[start : end + 1] for start in (0, 2, 4) for end in range(start, min(len(parts), _MAX_PARTS), 2))
+    for run in map("".join, runs):
+        if text_key(run) == known_key and len(run) < len(title) and len(run) >= max(map(len, parts)):
+            return run
+    # Marks that no headline has part a path, in which the headline is the longest step.
+    return max(_PATH_MARK.split(title), key=len) if "«" not in title or "»" not in title else title
+
+
+def _choose(shown: str, is_h1: bool, linked_data: str, open_graph: str, twitter: str, tab: str, entry: str) -> str:
     """The page's headline when the metadata bears it out, else the title that the publisher gives out."""
     given = [title for title in (open_graph, linked_data) if title]
     if not given:
@@ -45,10 +78,13 @@ def _choose(shown: str, linked_data: str, open_graph: str, twitter: str, tab: st
         if key and text_key(version) == key:
             return version
     whole = [title for title in given if not (shown and _cut_short(title))]
-    if not whole or (key and key == text_key(entry)):
+    if not whole or (key and key == text_key(entry)) or (key == text_key(tab) and _cut_short(linked_data)):
         return shown
     if text_key(open_graph) == text_key(linked_data):
         return whole[0]
+    # One title for search engines and another for social media: the page's own is then the headline.
+    if is_h1 and len(whole) > 1 and not any(text_key(title) in key or key in text_key(title) for title in whole):
+        return shown
     all_keys = [text_key(title) for title in (shown, open_graph, linked_data, twitter, tab)]
 
     def support(title: str) -> tuple[bool, int]:
@@ -72,12 +108,25 @@ def _cut_short(title: str) -> bool:
     return title.endswith(("…", "...")) or len(title) in _CUT_LENGTHS
 
 
-def _site_names(meta: Metadata, url: str) -> set[str]:
+def _site_names(meta: Metadata, site: str) -> set[str]:
     names = meta.all("og:site_name", "application-name", "ld:publisher", "twitter:site")
-    names += [source_of(address) for address in {url, meta.first("canonical", "og:url")}]
+    names.append(site)
     names += [name.rpartition(".")[0] for name in names]
     names += [part for name in set(names) for part in SEPARATOR.split(name)[::2]]
     return {text_key(name) for name in set(names)} - {""}
+
+
+def _logo_names(blocks: Sequence[Block], meta: Metadata) -> set[str]:
+    """A heading that links to the home page and is the first or last part of the tab's title names the site."""
+    parts = SEPARATOR.split(meta.first("title")[:MAX_TITLE_CHARS])
+    ends = {parts[0], parts[-1]} if len(parts) > 1 else set()
+    logos = (block for block in blocks[:_TOP_BLOCKS] if block.text in ends and block.linked)
+    return {text_key(block.text) for block in logos if _links_home(block)}
+
+
+def _links_home(block: Block) -> bool:
+    element = block.box.element
+    return any(_HOME.fullmatch(link.get("href", "")) for link in (*element.iter("a"), *element.iterancestors("a")))
 
 
 def _without_site(title: str, names: set[str]) -> str:

@@ -4,7 +4,8 @@ import re
 
 MAX_TITLE_CHARS = 400
 
-SEPARATOR = re.compile(r"( [-–—·•»/:]{1,2} | [|｜] ?|\| ?|｜ ?|：| _ )")
+# A guillemet that has its partner is a French quotation mark.
+SEPARATOR = re.compile(r"( [-–—·•/:~›‹<>→]{1,2} | « (?!.*»)| » | [|｜] ?|\| ?|｜ ?|：| _ )")
 """Splitting by it gives a title's parts with the separators between them."""
 NOT_WORD = re.compile(r"[\W_]+")
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
@@ -21,3 +22,7 @@ def without_last_parts(title: str) -> list[str]:
     """The title less its last part, and less its last two, which may name the section or the site."""
     parts = SEPARATOR.split(title)
     return ["".join(cut) for cut in (parts[:-2], parts[:-4]) if cut]
+
+
+def without_first_part(title: str) -> str:
+    return "".join(SEPARATOR.split(title)[2:])

@@ -26,22 +26,6 @@ PAYWALL = _any_of(
     有料会員|有料記事|会員限定|только для подписчиков
 """,
 )
-SALES = _any_of(r"""
-    subscri|unlimited|cancel any ?time|free trial|\d ?(?:a|per|/) ?(?:month|week)\b|sign in|log ?in|abonn|\babo\b
-    suscri|assin|prenumer|kündbar|logg inn|digital access|(?:independent|our) journalism
-""")
-CONSENT = _any_of(r"""
-    cookie|consent|privacy|personal data|our partners|legitimate interest|tracking|einwillig|zustimm|datenschutz
-    samtykke|informasjonskapsl|personvern|samtycke|toestemming|données personnelles|privacidad|çerez
-""")
-CONSENT_REQUEST = _any_of(r"""
-    \b(?:we|our partners|this (?:web)?site)\b.{0,40}\buses?\b.{0,30}cookies|(?:accept|reject|allow) (?:all|cookies)
-    we (?:value|care about|respect) your privacy|your (?:privacy|cookie) (?:choices|settings|preferences)
-    manage cookies|we and our .{0,12}partners|wir (?:verwenden|nutzen) cookies|alle akzeptieren|cookies zustimmen
-    zustimmen und weiter|wir und unsere .{0,12}partner|nous utilisons des cookies|tout accepter
-    (?:utilizamos|usamos) cookies|utilizziamo i cookie|(?:wij|we) gebruiken cookies
-    vi (?:bruker|bruger|använder) (?:cookies|informasjonskapsler|kakor)|godta alle
-""")
 CONSENT_TITLE = _any_of(r"""
     ^(?:before you continue|bevor sie .{0,30}(?:weiter|fortfahren)|avant de continuer)
     ^(?:your |manage )?(?:cookie|privacy) (?:choices|settings|preferences|notice|consent|gate)$
@@ -98,6 +82,17 @@ EMBED_NOTICE = _any_of(r"""
     this (?:article contains content|content is provided by|embedded content)|allow \w+ content
     to (?:view|see|display) this (?:content|video|embed)|this content (?:is|has been) (?:blocked|imported)
     pour afficher ce contenu
+""")
+# Searched for in a paragraph's last words.
+PICTURE_CREDIT = _any_of(r"""
+    (?:[.(|/] ?|^)(?:(?:photo|image|picture) )?(?:credits?|photo|foto|bild|image|illustrasjon|crédito?) ?: [^:]{2,60}$
+""")
+# Searched for in a short span in or after a link.
+LINK_HINT = _any_of(r"""
+    ^\W{0,3}(?:link )?(?:open|opn|åpn|åbn|öppna|öffne|wird in|s?.?ouvre|(?:se |si )?(?:abre|apre))\w* .{0,25}
+        (?:tab|window|fane|vind|flik|fönster|fenster|venster|onglet|fenêtre|pestaña|ventana|aba|janela|sched|finestra)
+    ^\W{1,3}(?:(?:link is )?external(?: link)?|e[kx]stern\w* (?:lenke|lenkje|länk|link)|lien externe|new (?:tab|window)
+        |nouvel(?:le fenêtre| onglet))\W{0,2}$
 """)
 # Searched for in paragraphs that hold a link.
 PROMOTION = _any_of(r"""

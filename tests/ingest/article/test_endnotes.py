@@ -1,0 +1,75 @@
+"""Teasers, biographies and further stories that share the story's box."""
+
+import pytest
+
+
+def cards(other, form):
+    return "".join(form.format(n=n, text=text) for n, text in enumerate(other.lines[:3]))
+
+
+TEASERS = [
+    ("en", "", '<div><a href="/q{n}"><h4>Story {n}</h4></a><p>{text}</p></div>'),
+    (
+        "es",
+        '<p><em>Te puede interesar también esto: <a href="/otra">El alcalde dimite hoy</a></em></p>',
+        '<h3><a href="/n/{n}">Otra noticia {n}</a></h3><p>{text}</p>',
+    ),
+]
+
+
+@pytest.mark.parametrize(("language", "inset", "card"), TEASERS)
+def test_teasers_stay_out(news, story, other, inset, card):
+    body = story.fill(f"<article>{{h1}}{{a}}{inset}{{b}}<h2>+++</h2>{cards(other, card)}</article>")
+    assert news.text(body) == story.lines
+
+
+@pytest.mark.parametrize("language", ["en"])
+def test_a_list_of_places_with_links_to_their_own_sites_stays(news, story):
+    items = "".join(f'<h2><a href="https://inn{n}.example.org/">Inn {n}</a></h2>{{p{n}}}' for n in (2, 3, 4))
+    text = news.text(story.fill(f"<article>{{h1}}{{a}}{items}</article>"))
+    assert text == (*story.lines[:2], "Inn 2", story.lines[2], "Inn 3", story.lines[3], "Inn 4", story.lines[4])
+
+
+NEXT_STORIES = [
+    ("nb", "<main>{h1}{p}NEXT</main>", "<hr>{h1}{p}"),
+    (
+        "fr",
+        '<div class="bloc">{h1}<div class="txt">{p}</div></div>NEXT',
+        '<div class="bloc"><h2>{title} at last</h2><div class="txt">{p}</div></div>',
+    ),
+]
+
+
+@pytest.mark.parametrize(("language", "page", "appended"), NEXT_STORIES)
+def test_a_next_story_stays_out(news, story, other, page, appended):
+    assert news.text(story.fill(page).replace("NEXT", other.fill(appended))) == story.lines
+
+
+@pytest.mark.parametrize("language", ["de"])
+@pytest.mark.parametrize("heading", ["Die Kosten", "Wärmepumpe am Klärwerk macht Arbeit"])
+def test_an_h1_may_be_a_subheading(news, story, heading):
+    text = news.text(story.fill(f"<main>{{h1}}{{a}}<h1>{heading}</h1>{{b}}</main>"))
+    assert text == (*story.lines[:2], heading, *story.lines[2:])
+
+
+BIOGRAPHIES = [
+    ("en", "<div><p>Ada Berg has written about harbours for twenty years, and lives on a boat.</p></div>"),
+    (
+        "sv",
+        """<section><a href="/skribent/ab" rel="author"><img src="a.jpg"></a>
+        <p>Bevakar trafik och resor sedan länge.</p>
+        <p>Hon är uppvuxen i norr och har tidigare arbetat på radion i tio år.</p></section>""",
+    ),
+]
+
+
+@pytest.mark.parametrize(("language", "biography"), BIOGRAPHIES)
+def test_the_writers_biography_stays_out(news, story, biography):
+    head = '<meta name="author" content="Ada Berg">'
+    assert news.text(story.fill(f"<article>{{h1}}{{p}}{biography}</article>"), head) == story.lines
+
+
+@pytest.mark.parametrize(("language", "biography"), BIOGRAPHIES)
+def test_a_biography_alone_is_no_story(news, story, biography):
+    head = '<meta name="author" content="Ada Berg">'
+    assert news.reason(story.fill(f"<article>{{h1}}<div id=app></div>{biography}</article>"), head) == "no_text"
