@@ -65,7 +65,7 @@ class Pipeline:
         attempts: int = 0,
     ) -> Outcome:
         """`url` is the address as listed, `page` what it gave, and `labels` the categories that its feeds give it."""
-        packed = pages.pack(page) if page and self._keeps_pages else None
+        packed = pages.pack(page) if page and page.body and self._keeps_pages else None
         if isinstance(article, Article):
             try:
                 page_url = _address(page.url, url) if page else url

@@ -35,7 +35,7 @@ class Degree(Enum):
     OPEN = auto()
     """Waits for the host's other addresses that are being fetched, and is looked at again after it is stored."""
     STRONG = auto()
-    """Stored only if it stays the same through all tries."""
+    """Stored only if it stays the same through the usual tries and two late ones."""
     CERTAIN = auto()
 
 
@@ -72,8 +72,8 @@ def doubt_about(article: Article, page: Page, entry: Entry | None, earlier: Arti
             return Doubt(Degree.CERTAIN, "the address was sent for now to a short page with no date")
     if size < NOTICE_SIZE:
         return Doubt(Degree.OPEN, "nothing shows that this short page is the story")
-    if denied:
-        return Doubt(Degree.OPEN, "the page is not about what its entry announces", company=2)
+    if denied or page.temporary_redirect:
+        return Doubt(Degree.OPEN, "nothing shows that the page is what its entry announces", company=2)
     return Doubt(Degree.SLIGHT, "nothing shows that the page is the story", company=3)
 
 
@@ -90,14 +90,15 @@ def _doubt_about_revision(article: Article, page: Page, earlier: Article, agreem
     if named or share_of_runs(article.text, earlier.text) >= MIN_CONTINUITY:
         return None
     denied = agreement is not None and agreement < MAX_DENIAL
-    if denied or (retitled and size < NOTICE_SIZE):
-        degree = Degree.STRONG if article.dated_itself or size >= LONG_NOTICE_SIZE else Degree.CERTAIN
+    may_fill_in = article.dated_itself or earlier_size < NOTICE_SIZE <= size
+    if denied or (retitled and not may_fill_in):
+        degree = Degree.STRONG if article.dated_itself or size >= NOTICE_SIZE else Degree.CERTAIN
         return Doubt(degree, "the page is neither the stored story nor what its entry announces")
     return Doubt(Degree.OPEN, "the page is not the stored story")
 
 
 def settle(doubt: Doubt, company: Company, waited: bool, lasting: bool) -> Literal["store", "wait", "refuse"]:
-    """`waited` says that the text has waited for company once, and `lasting` that all tries have given it."""
+    """`waited` says that the text has waited for company once, and `lasting` that try after try has given it."""
     if doubt.degree is Degree.CERTAIN or company.sharing >= doubt.company or company.condemned:
         return "refuse"
     if doubt.degree is Degree.STRONG:

@@ -33,6 +33,8 @@ class Article:
     """The page's metadata gives a time of publication, as a notice's seldom does."""
     leans_on_feed: bool = field(default=False, compare=False)
     """The page alone would have given another title or text."""
+    next_page: str = field(default="", compare=False)
+    """Where the story goes on."""
 
     @property
     def text(self) -> str:

@@ -11,6 +11,7 @@ from typing import TypeVar
 from ingest.dates import parse_time
 from ingest.feeds.entry import Entry, Feed
 from ingest.text.clean import clean, clean_line
+from ingest.text.decoding import mended
 from ingest.text.detect import normalise_language
 from ingest.text.stray_markup import without_markup
 from ingest.web.urls import web_link
@@ -105,7 +106,7 @@ def text_as_html(text: str) -> str:
 
 
 def plain_text(text: str) -> str:
-    return clean_line(without_markup(text))
+    return clean_line(without_markup(mended(text)))
 
 
 def _line(text: str) -> str:
@@ -121,18 +122,20 @@ def _link(item: RawEntry, base: str) -> str:
 
 
 def _entry(item: RawEntry, link: str, feed_language: str) -> Entry:
-    summary, updated = plain_text(item.summary[: MAX_SUMMARY * MARKUP_SHARE]), _first_time(item.updated)
+    language = _language(item.language) or feed_language
+    summary = plain_text(item.summary[: MAX_SUMMARY * MARKUP_SHARE])
+    updated = _first_time(item.updated, language)
     content = item.content.strip() or (item.summary.strip() if len(summary) >= STORY_LENGTH else "")
     return Entry(
         url=link,
         title=_line(item.title),
-        published=_first_time(item.published) or updated,
+        published=_first_time(item.published, language) or updated,
         updated=updated,
         summary=summary[:MAX_SUMMARY],
-        content=clean(content) if len(content) <= MAX_CONTENT else "",  # A part would pass for the whole story.
+        content=clean(mended(content)) if len(content) <= MAX_CONTENT else "",  # A part would pass for the whole story.
         authors=_labels(map(_name, item.authors)),
         categories=_labels(item.categories),
-        language=_language(item.language) or feed_language,
+        language=language,
         guid=clean_line(item.guid[:MAX_LINE]),
     )
 
@@ -142,9 +145,11 @@ def _succeeds(entry: Entry, other: Entry) -> bool:
     return entry.guid != other.guid and bool(entry.published and other.published and entry.published > other.published)
 
 
-def _first_time(texts: list[str]) -> datetime | None:
+def _first_time(texts: list[str], language: str) -> datetime | None:
+    # Programs write English, whatever the feed's language is.
+    times = (parse_time(text, ("en", language or "en", "")) for text in texts)
     # Content systems write the start of 1970 for "not set".
-    return next((time for time in map(parse_time, texts) if time and abs(time.timestamp()) > 86_400), None)
+    return next((time for time in times if time and abs(time.timestamp()) > 86_400), None)
 
 
 def _name(author: str) -> str:

@@ -67,9 +67,10 @@ def _authors(holder: dict[str, Any]) -> list[str]:
 def _entry(entry: dict[str, Any], feed_authors: list[str]) -> RawEntry:
     links = [link for link in entry.get("links", ()) if is_page_link(link.get("rel", ""), link.get("type", ""))]
     content = entry["content"][0] if entry.get("content") else {"value": "", "type": "html"}
+    original = entry.get("feedburner_origlink")  # feedparser gives its attributes instead, if it has any.
     story, summary = content["value"], entry.get("summary", "")
     return RawEntry(
-        links=[link.get("href", "") for link in links],
+        links=[original if isinstance(original, str) else "", *(link.get("href", "") for link in links)],
         permalink=entry.get("link", "") if entry.get("guidislink") else "",
         title=entry.get("title", ""),
         published=[entry.get("published", ""), entry.get("created", "")],

@@ -3,8 +3,6 @@
 import gzip
 import html
 import io
-import json
-import logging
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,12 +10,11 @@ from html.entities import html5
 from itertools import chain
 from typing import Any
 
-from bs4.dammit import EncodingDetector, UnicodeDammit
 from lxml import etree
-from w3lib.encoding import http_content_type_encoding
 
 from ingest.errors import NotFeedError
 from ingest.text.clean import clean
+from ingest.text.decoding import decode
 
 MAX_BYTES = 50 * 2**20  # The sitemap protocol's own limit.
 PIECE_LENGTH = 2**16
@@ -29,9 +26,6 @@ PARSER_OPTIONS: dict[str, Any] = {
     "remove_pis": True,
     "huge_tree": True,
 }
-
-# It warns on stderr about binary data, which the caller reports in its own words.
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 # The first element. Starting there drops the declaration, stray warnings and any DTD, and with it every entity.
 FIRST_ELEMENT = re.compile(
@@ -56,10 +50,7 @@ def text_of(body: bytes, content_type: str = "") -> str:
             raise NotFeedError("not_a_feed", "the gzip data is damaged or cut short") from None
     if len(body) > MAX_BYTES:
         raise NotFeedError("not_a_feed", f"the document is larger than {MAX_BYTES >> 20} MB")
-    # Unicode goes first: labels lie, and text in another encoding is hardly ever valid UTF-8.
-    labels = http_content_type_encoding(content_type), EncodingDetector.find_declared_encoding(body)
-    encodings = [json.detect_encoding(body), *filter(None, labels), "windows-1252"]
-    return UnicodeDammit(body, user_encodings=encodings).unicode_markup or ""
+    return decode(body, content_type)
 
 
 def from_root(text: str) -> tuple[str, str]:

@@ -18,6 +18,7 @@ PREFIXES = {
     "purl.org/dc/elements": "dc:",
     "purl.org/dc/terms": "dc:",
     "modules/content": "content:",
+    "feedburner/ext": "feedburner:",
 }
 
 Children = defaultdict[str, list[etree._Element]]
@@ -42,7 +43,8 @@ def _entry(item: etree._Element, feed_authors: list[str]) -> RawEntry:
     children = _children(item)
     guids = [guid for guid in children["guid"] if "false" not in (value.strip().lower() for value in guid.values())]
     return RawEntry(
-        links=_links(children),
+        # A counting proxy may die long before the story does.
+        links=[*_all(children, "feedburner:origlink"), *_links(children)],
         permalink=_markup(guids[0]) if guids else "",
         base=(children["link"] or [item])[0].base or "",
         title=_first(children, "title", "atom:title", "dc:title"),

@@ -2,10 +2,14 @@
 
 import math
 import re
+from collections import Counter
 from functools import cache, lru_cache
 from typing import Any
 
 SAMPLE_CHARS = 600
+VOTING_CHARS, VOTING_SENTENCES, MIN_SENTENCE_CHARS = 6000, 16, 25
+MIN_MARKED_SENTENCES = 0.67
+MIN_HINTED_SHARE = 0.35
 GLANCE_CHARS = 120
 # Leads in log-likelihood, over the square root of the sample's bytes. A hint stands unless another language leads it
 # by HINT_MARGIN; with no hint, the best language must lead the tenth best by GUESS_MARGIN.
@@ -76,6 +80,7 @@ _NYNORSK = _words(
     seier meiner kjem gjer fleire meir sjølv utan sidan dei deira hennar desse medan saman tidlegare framleis
     heile veke anna ønskjer fortel skriv høgare vidare ifølgje fekk gjekk noreg då hjå difor"""
 )
+_SENTENCE_END = re.compile(r"\n|[.!?。] ")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -122,6 +127,8 @@ def detect_language(text: str, hint: str = "") -> str:
         return hint or "und"
     expected = "nb" if hint == "nn" else hint
     language = _evident(words, expected) or _at_a_glance(text, expected) or _classify(sample, expected)
+    if language != expected and (expected or language == "en") and not _runs_through(text, language):
+        language = _of_most_sentences(text, expected) or language
     return _written_norwegian(text, hint) if language == "nb" else language
 
 
@@ -138,6 +145,30 @@ def _sample(text: str, size: int) -> str:
         return text
     step = len(text) // 3
     return " ".join(text[at : at + size // 3] for at in (0, step, 2 * step))
+
+
+def _sentences(text: str) -> list[str]:
+    """Return some sentences from all over the text, the headline first."""
+    sentences = [part for part in _SENTENCE_END.split(text[:VOTING_CHARS]) if len(part) >= MIN_SENTENCE_CHARS]
+    return sentences[:: len(sentences) // VOTING_SENTENCES + 1]
+
+
+def _runs_through(text: str, language: str) -> bool:
+    """Say whether most sentences have the language's commonest words, which those of a quotation's host have not."""
+    telltales, sentences = _TELLTALES.get(language, frozenset()), _sentences(text)
+    marked = sum(not telltales.isdisjoint(_WORD.findall(sentence.lower())) for sentence in sentences)
+    return marked >= MIN_MARKED_SENTENCES * len(sentences)
+
+
+def _of_most_sentences(text: str, hint: str) -> str:
+    """A long quotation can decide a sample. The hint stands if a good part of the text is in its language."""
+    votes = Counter[str]()
+    for sentence in _sentences(text):
+        votes[_classify(sentence[:SAMPLE_CHARS], "")] += len(sentence)
+    del votes["und"]
+    if hint and votes[hint] >= MIN_HINTED_SHARE * votes.total() > 0:
+        return hint
+    return next((language for language, size in votes.most_common(1) if 2 * size > votes.total()), "")
 
 
 def _evident(words: list[str], hint: str) -> str:

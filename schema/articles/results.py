@@ -29,4 +29,4 @@ class Result:
     served: str | None = None
     """The mark of a doubtful text."""
     second_look: float | None = None
-    """Seconds until a doubtful text is fetched again, if it is stored."""
+    """Seconds until a text that is doubtful, or lacks a page, is fetched again."""

@@ -14,7 +14,7 @@ from schema.articles import pages, store
 from schema.articles.results import Result
 from schema.database import explain_error, is_held_up, is_outage, run, transact
 from schema.worklist import backoff, states, tasks, transitions
-from schema.worklist.retries import Retries, Verdict, judge
+from schema.worklist.retries import LATE_TRIES_OF_OTHERS, Retries, Verdict, judge
 from schema.worklist.stand_ins import Witnesses, text_of
 from schema.worklist.tasks import Task
 
@@ -98,7 +98,7 @@ def _settle_doubts(
         if isinstance(outcome, Result) and outcome.doubt and outcome.served:
             company = witnesses.company(task.id, host_of(task.url), batch, condemned)
             repeated = task.status.served == outcome.served
-            lasting = repeated and task.status.attempts + 1 >= retries.max_attempts
+            lasting = repeated and task.status.attempts + 1 >= retries.max_attempts + LATE_TRIES_OF_OTHERS
             fate = settle(outcome.doubt, company, waited=repeated, lasting=lasting)
             if fate == "wait":
                 _await_company(db, task, outcome, outcome.doubt.why, outcome.served)

@@ -45,6 +45,19 @@ from ingest.dates import parse_time
         "14 juillet 2026 à 07h30",
         "Вт, 14 июля 2026 10:30:00 +0300",
         "2026年7月14日 16:30 JST",
+        "Ti, 14 Hei 2026 07:30:00 +0000",
+        "화, 14 7월 2026 16:30:00 +0900",
+        "الثلاثاء، 14 يوليو 2026 09:30 +0200",
+        "١٤ تموز ٢٠٢٦ ٠٧:٣٠",
+        "Thứ Ba, 14 tháng 7 2026 14:30 GMT+7",
+        "14 जुलाई 2026 13:00 IST",
+        "14 กรกฎาคม 2569 14:30 ICT",
+        "2026. július 14. 07:30",
+        "Τρί, 14 Ιουλ 2026 10:30:00 EEST",
+        "14 Temmuz 2026 Salı 10:30 +03",
+        "Tue, 14 Jul 2026 09:30:00 Europe/Oslo",
+        "2026-07-14 04:30:00 America/Argentina/Buenos_Aires",
+        "2026-07-14T09:30:00+02:00[Europe/Paris]",
         "1784014200",
         "1784014200000",
     ],
@@ -67,6 +80,16 @@ def test_a_day_is_its_midnight(text):
     ["", "sometime soon", "01/02/2024", "2026", "May 2026", "09:30", "31 Feb 2026", "0001-01-01T00:00:00Z", "9" * 500],
 )
 def test_nothing_is_guessed(text):
+    assert parse_time(text) is None
+
+
+def test_a_name_that_is_two_months_needs_its_language():
+    months = [parse_time("5. listopada 2024.", (code,)) for code in ("hr", "pl", "")]
+    assert [time and time.month for time in months] == [10, 11, None]
+
+
+@pytest.mark.parametrize("text", ["10 decisions 2023 will be remembered for", "5 markets 2024", "3 novelties 2020"])
+def test_a_word_that_only_begins_like_a_month_is_none(text):
     assert parse_time(text) is None
 
 

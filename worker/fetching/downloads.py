@@ -1,9 +1,12 @@
-"""The download of one task's page. A large body waits on disk, so that a worker's memory is bounded."""
+"""The download of one of a task's pages. A large body waits on disk, so that a worker's memory is bounded."""
 
 import asyncio
 from dataclasses import replace
 from tempfile import SpooledTemporaryFile
+from typing import NamedTuple, Self
 
+from ingest.article.model import Article
+from ingest.article.onward import Refresh
 from ingest.errors import RejectedError
 from ingest.web.client import Client, Journey
 from ingest.web.faults import HostPausedError
@@ -12,32 +15,45 @@ from ingest.web.robots import LONGEST_CRAWL_DELAY
 from ingest.web.urls import host_of
 from schema.database import is_outage
 from schema.worklist.hosts import TURN_SECONDS
-from schema.worklist.tasks import Task
 
 BYTES_IN_MEMORY = 2**19
-TEMPORARY_REDIRECT = 302
+PERMANENT_REDIRECT, TEMPORARY_REDIRECT = 301, 302
 
 
-class Downloaded:
-    """A download, from when it begins until its page has been read."""
+class StorySoFar(NamedTuple):
+    first_page: Page
+    """Without its body."""
+    article: Article
+    pages: int
 
-    def __init__(self, task: Task) -> None:
-        self._body = SpooledTemporaryFile(BYTES_IN_MEMORY, prefix="newsrake-")  # noqa: SIM115
-        self._journey = Journey(task.url, "page", body=self._body)
-        self._resumes_at = task.redirect
-        self._result: Page | Exception = RejectedError("internal_error", "the download did not end")
+
+class Download:
+    """From when it begins until its page has been read. `resumes_at` is where an earlier attempt's redirects led."""
+
+    def __init__(self, url: str, resumes_at: str | None = None, story: StorySoFar | None = None) -> None:
+        self.story = story
+        """The earlier pages, if this is a later one."""
         self.awaits_turn = False
-        """It is between two redirects of one host, and costs nothing meanwhile."""
+        """It cannot be handed back while it waits for its host, but costs nothing meanwhile."""
+        self._journey = Journey(url, "page")
+        self._redirect = (TEMPORARY_REDIRECT, resumes_at) if resumes_at else None
+        self._result: Page | Exception = RejectedError("internal_error", "the download did not end")
 
     @property
     def reached(self) -> str | None:
         """Where redirects have led so far."""
-        return self._journey.url if self._journey.redirects else None
+        return self._journey.url if self._journey.redirects and not self.story else None
+
+    def refreshed(self, refresh: Refresh) -> Self:
+        """Go on as after any redirect. Search engines too take a refresh without a delay for a permanent one."""
+        self._redirect = (TEMPORARY_REDIRECT if refresh.seconds else PERMANENT_REDIRECT, refresh.url)
+        return self
 
     async def run(self, client: Client) -> None:
+        self._journey.body = SpooledTemporaryFile(BYTES_IN_MEMORY, prefix="newsrake-")  # noqa: SIM115
         try:
-            if self._resumes_at:
-                self._journey.redirect(TEMPORARY_REDIRECT, self._resumes_at)
+            if self._redirect:
+                self._journey.redirect(*self._redirect)
             self._result = await self._follow(client)
         except RejectedError as error:
             self._result = error.with_traceback(None)  # Its frames hold the response.
@@ -51,21 +67,21 @@ class Downloaded:
             try:
                 return (await client.follow(self._journey)).page
             except HostPausedError as pause:
-                if not self._is_back_at_a_host() or pause.seconds > LONGEST_CRAWL_DELAY + TURN_SECONDS:
+                if self._can_be_handed_back() or pause.seconds > LONGEST_CRAWL_DELAY + TURN_SECONDS:
                     raise
                 self.awaits_turn = True
                 await asyncio.sleep(pause.seconds)
                 self.awaits_turn = False
 
-    def _is_back_at_a_host(self) -> bool:
-        """Such a journey may carry a cookie, so it cannot be handed back and taken up by another worker."""
+    def _can_be_handed_back(self) -> bool:
+        """Another worker would lack the earlier pages, or the cookie of a host that the journey has come back to."""
         *earlier, latest = map(host_of, [self._journey.start, *self._journey.redirects])
-        return latest in earlier
+        return not self.story and latest not in earlier
 
     def page(self) -> Page:
         """Return the page or raise the download's error. It can be called once."""
-        with self._body:
+        with self._journey.body as body:
             if isinstance(self._result, Exception):
                 raise self._result
-            self._body.seek(0)
-            return replace(self._result, body=self._body.read())
+            body.seek(0)
+            return replace(self._result, body=body.read())

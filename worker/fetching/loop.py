@@ -21,11 +21,11 @@ from schema.worklist import outcomes, tasks
 from schema.worklist.outcomes import Outcome, Setback
 from schema.worklist.tasks import Task
 from worker.async_database import AsyncDatabase
-from worker.fetching import processing
-from worker.fetching.downloads import Downloaded
+from worker.fetching import processing, reading
+from worker.fetching.downloads import Download
 from worker.fetching.host_turns import page_client
-from worker.fetching.processing import Read
 from worker.fetching.queues import BATCH
+from worker.fetching.reading import Read
 from worker.pipeline import Pipeline
 from worker.settings import Settings
 from worker.supervision.watchdog import CrashRecord
@@ -48,9 +48,9 @@ YIELD_EVERY_SECONDS = 0.02
 RENEWALS_A_LEASE = 4
 
 
-class _Download(NamedTuple):
+class _Running(NamedTuple):
     task: Task
-    downloaded: Downloaded
+    download: Download
     began: float
 
 
@@ -64,8 +64,8 @@ class WorkerLoop:
         self._write = partial(outcomes.save_fetched, retries=pipeline.retries)
         self._db = AsyncDatabase(engine)
         self._in_hand: dict[int, Task] = {}
-        self._downloads: dict[asyncio.Task[None], _Download] = {}
-        self._arrived: deque[tuple[Task, Downloaded | None]] = deque()
+        self._downloads: dict[asyncio.Task[None], _Running] = {}
+        self._arrived: deque[tuple[Task, Download | None]] = deque()
         self._finished: list[tuple[Task, Outcome]] = []
         self._changed = asyncio.Event()
         self._closing = False
@@ -116,21 +116,23 @@ class WorkerLoop:
     def _start(self, task: Task) -> None:
         self._in_hand[task.id] = task
         if task.needs_download:
-            download = _Download(task, Downloaded(task), time.monotonic())
-            running = self._group.create_task(self._download(download))
-            self._downloads[running] = download
-            running.add_done_callback(self._downloads.pop)
+            self._begin(task, Download(task.url, task.redirect))
         else:
             self._arrive(task, None)
+
+    def _begin(self, task: Task, download: Download) -> None:
+        running = self._group.create_task(self._download(task, download))
+        self._downloads[running] = _Running(task, download, time.monotonic())
+        running.add_done_callback(self._downloads.pop)
 
     def _has_room(self) -> bool:
         if self._closing:
             return True
-        awaiting_turn = sum(download.downloaded.awaits_turn for download in self._downloads.values())
+        awaiting_turn = sum(running.download.awaits_turn for running in self._downloads.values())
         if len(self._finished) > MOST_UNSAVED or len(self._in_hand) - awaiting_turn + BATCH > MOST_IN_HAND:
             return False
         lately = time.monotonic() - ARRIVING_SECONDS
-        arriving = sum(download.began > lately for download in self._downloads.values())
+        arriving = sum(running.began > lately for running in self._downloads.values())
         return len(self._arrived) + arriving < FEW_PAGES
 
     def _is_idle(self) -> bool:
@@ -146,13 +148,13 @@ class WorkerLoop:
                 while not condition():
                     await self._changed.wait()
 
-    def _arrive(self, task: Task, downloaded: Downloaded | None) -> None:
-        self._arrived.append((task, downloaded))
+    def _arrive(self, task: Task, download: Download | None) -> None:
+        self._arrived.append((task, download))
         self._notify()
 
-    async def _download(self, download: _Download) -> None:
-        await download.downloaded.run(self._client)
-        self._arrive(download.task, download.downloaded)
+    async def _download(self, task: Task, download: Download) -> None:
+        await download.run(self._client)
+        self._arrive(task, download)
 
     async def _process(self) -> None:
         while True:
@@ -170,10 +172,14 @@ class WorkerLoop:
         some: list[Read] = []
         size = 0
         while self._arrived and len(some) < SPLIT_IN_A_ROW and size < SPLIT_BYTES_IN_A_ROW:
-            task, downloaded = self._arrived.popleft()
+            task, download = self._arrived.popleft()
             with self._record.watch(task.id, self._settings.parse_seconds):
-                some.append(read := processing.read(task, downloaded))
-            size += len(read.page.body) if read.page else 0
+                read = reading.read(task, download)
+            if isinstance(read, Read):
+                some.append(read)
+                size += len(read.page.body) if read.page else 0
+            elif not self._closing:
+                self._begin(task, read)
             await self._yield_now_and_then()
         return some
 
@@ -210,7 +216,7 @@ class WorkerLoop:
 
     def _reached(self) -> dict[int, str | None]:
         """Return each address in hand, with where its redirects have led."""
-        reached = {download.task.id: download.downloaded.reached for download in self._downloads.values()}
+        reached = {running.task.id: running.download.reached for running in self._downloads.values()}
         return {url_id: reached.get(url_id) for url_id in self._in_hand}
 
     def _report(self, db: Connection, reached: dict[int, str | None]) -> None:

@@ -179,7 +179,7 @@ def test_an_index_without_times_lists_the_ends_of_each_series_first():
 
 
 def test_an_entry_that_raises_keeps_its_link_and_costs_no_other(monkeypatch, form):
-    monkeypatch.setattr("ingest.feeds.fields.parse_time", lambda text: 1 / 0 if text else None)
+    monkeypatch.setattr("ingest.feeds.fields.parse_time", lambda text, _: 1 / 0 if text else None)
     feed = parse(form(rss(f"{TWO_ITEMS[0]}<title>Pier</title><pubDate>x</pubDate>", f"{TWO_ITEMS[1]}<title>F</title>")))
     assert feed.entries == (Entry(PIER), Entry(FERRY, "F"))
     assert feed.faults == (f"of {PIER} only the link can be read (ZeroDivisionError)",)
@@ -258,6 +258,7 @@ def test_titles(written, title):
         ("Blåbær på øya", "cp1252", "", ""),
         ("Новый мост открыт", "koi8-r", "", "koi8-r"),
         ("Новый мост открыт", "cp1251", "windows-1251", "utf-8"),
+        ("新しい橋が開通①", "cp932", "Shift_JIS", ""),
     ],
 )
 def test_encodings(title, encoding, declared, header):
@@ -373,3 +374,16 @@ def test_damage_gives_web_links_or_a_refusal(xml, at, length, junk):
         assert error.reason == "not_a_feed"
     else:
         assert all(link.startswith("http") for link in found)
+
+
+def test_a_bad_byte_or_a_title_encoded_twice_costs_no_letters():
+    twice = "Größte Brü\xadcke".encode().decode("latin-1")
+    items = f"<title>Blåbær på Sørøya</title>{TWO_ITEMS[0]}", f"<title>{twice}</title>{TWO_ITEMS[1]}<guid>CUT</guid>"
+    body = ('<?xml version="1.0" encoding="UTF-8"?>' + rss(*items)).encode().replace(b"CUT", b"\xc3...")
+    assert [entry.title for entry in parse(body).entries] == ["Blåbær på Sørøya", "Größte Brücke"]
+
+
+def test_the_original_link_is_taken_before_the_counting_proxys(form):
+    space = 'xmlns:feedburner="http://rssnamespace.org/feedburner/ext/1.0"'
+    item = f"<link>http://proxy.example/~r/1</link><feedburner:origLink>{PIER}</feedburner:origLink>"
+    assert [entry.url for entry in parse(form(rss(item).replace("<channel", f"<channel {space}"))).entries] == [PIER]

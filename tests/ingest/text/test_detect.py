@@ -77,3 +77,34 @@ assert [normalise_language(tag) for tag in ("en-GB", "no", "nn_NO", "")] == ["en
 assert "langcodes" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+QUOTATION = (
+    "I am so sorry to all of you, but the doctor has told me that I have to rest, and we will be back in the spring."
+)
+
+
+@pytest.mark.parametrize(
+    ("language", "before", "after"),
+    [
+        (
+            "nb",
+            "Sangeren avlyser konserten i kveld, skriver hun på nettet.",
+            "Arrangøren sier at alle får pengene tilbake.",
+        ),
+        (
+            "de",
+            "Die Sängerin sagt ihr Konzert ab, wie sie am Montag schrieb.",
+            "Die Karten können zurückgegeben werden.",
+        ),
+        (
+            "pl",
+            "Piosenkarka odwołała sobotni koncert z powodu choroby.",
+            "Organizator obiecuje zwrot pieniędzy za bilety.",
+        ),
+    ],
+)
+def test_a_long_quotation_does_not_decide(language, before, after):
+    assert detect_language(f"{before}\n{QUOTATION}\n{after}", language) == language
+    assert detect_language(f"{before}\n{QUOTATION}\n{after}\n{before}") == language
+    assert detect_language(f"{QUOTATION}\n{QUOTATION}\n{after}", language) == "en"

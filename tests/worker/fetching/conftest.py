@@ -25,6 +25,9 @@ class Worker:
     def __init__(self, engine):
         self.engine, self.settings = engine, SETTINGS
 
+    def allow(self, hosts):
+        self.settings = replace(self.settings, allow_network=tuple(map(ip_network, hosts)))
+
     def list(self, *entries, fresh=True):
         """List entries, or bare addresses, as the site's own feed does."""
         entries = [Entry(entry) if isinstance(entry, str) else entry for entry in entries]

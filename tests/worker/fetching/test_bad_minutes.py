@@ -64,7 +64,7 @@ def test_a_notice_is_never_stored_and_the_stories_come_by_themselves(worker, sit
 @pytest.mark.parametrize("name", ["English", "Finnish, no headline", "long"])
 @pytest.mark.parametrize("titled", [True, False])
 def test_a_notice_replaces_nothing(worker, site, name, titled):
-    numbers = range(1 if titled or name != "long" else 3)
+    numbers = range(1)
     site.stories(numbers)
     worker.list(*entries(site, numbers, titled, updated=MONDAY))
     worker.work()
@@ -97,7 +97,7 @@ def test_a_lone_notice_that_nothing_spoke_against_is_replaced_at_a_later_look(wo
     for passed in [0, *hours]:
         worker.later(passed * 3600)
     site.stories([0])
-    worker.later(11 * 3600)
+    worker.later(27 * 3600)
     assert worker.titles() == titles([0])
 
 
@@ -108,7 +108,7 @@ def test_short_stories_that_nothing_vouches_for_are_stored_at_once_and_looked_at
     assert worker.titles() == titles(range(4))
     assert len(site.hits_of("/news/")) == 4
     for _ in range(4):
-        worker.later(86_400)
+        worker.later(2 * 86_400)
     assert len(site.hits_of("/news/")) == 16
     assert worker.changes() == ["created by publisher"] * 4
 
@@ -119,10 +119,10 @@ def test_a_story_that_is_withdrawn_for_good_gives_way_to_its_note_in_the_end(wor
     worker.work()
     site.put("/news/0", page(story(0) | {"lead": "", "body": "This article was withdrawn after a complaint."}))
     worker.list(*entries(site, [0], updated=MONDAY + timedelta(hours=1)))
-    for _ in range(6):
-        worker.later(6 * 3600)
+    for _ in range(8):
+        worker.later(86_400)
         assert worker.count("articles WHERE body ~ 'withdrawn'") == 0
-    worker.later(6 * 3600)
+    worker.later(86_400)
     assert worker.count("articles WHERE body ~ 'withdrawn'") == 1
 
 

@@ -1,0 +1,1 @@
+"""Times as feeds, pages and users spell them."""
