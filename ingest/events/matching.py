@@ -9,9 +9,11 @@ from ingest.events.vectors import dot_products
 FADING_DAYS = 1.5
 DISTANT = 0.47
 """The share of a likeness that counts however far apart the dates are: publishers misdate, and stories come back."""
+SERIES_DAYS = 3
+"""What one publisher alone writes again after this long is the next of a series, such as the week's lottery numbers."""
 
 RIVALS = 4
-MARGIN = 0.11
+MARGIN = 0.12
 """How far the best event must stand above the mean likeness of the next `RIVALS`."""
 LOWEST_BAR = 0.14
 HIGHEST_BAR = 0.38
@@ -52,8 +54,10 @@ def _timeliness(article: Profile, event: Profile) -> float:
     """By the event's mean date and not its last, or a running subject would be one event for ever."""
     if article.mean_day is None or event.mean_day is None:
         return 1.0 if article.mean_day == event.mean_day else DISTANT
-    apart = (article.mean_day - event.mean_day) / FADING_DAYS
-    return DISTANT + (1 - DISTANT) * exp(-(apart**2))
+    days_apart = abs(article.mean_day - event.mean_day)
+    if article.source and article.source == event.source and days_apart > SERIES_DAYS:
+        return 0.0
+    return DISTANT + (1 - DISTANT) * exp(-((days_apart / FADING_DAYS) ** 2))
 
 
 def _bar(likeness: Mapping[int, float], best: int) -> float:

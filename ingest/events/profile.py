@@ -10,6 +10,8 @@ from ingest.text.wordlists import KINDRED
 class Profile(NamedTuple):
     language: str
     """Nynorsk counts as Bokmål: the same publishers write both, and the names and most stems are the same."""
+    source: str | None
+    """The publisher of all its stories, if there is one."""
     vector: Vector
     stories: int
     dated_stories: int
@@ -18,8 +20,11 @@ class Profile(NamedTuple):
     last_day: float | None
 
 
-def profile_of(language: str, terms: Sequence[str], weights: Sequence[float], day: float | None) -> Profile:
-    return Profile(KINDRED.get(language, language), vector_of(terms, weights), 1, int(day is not None), day, day)
+def profile_of(
+    language: str, source: str | None, terms: Sequence[str], weights: Sequence[float], day: float | None
+) -> Profile:
+    vector = vector_of(terms, weights)
+    return Profile(KINDRED.get(language, language), source, vector, 1, int(day is not None), day, day)
 
 
 def combined(parts: Sequence[Profile]) -> Profile:
@@ -27,6 +32,7 @@ def combined(parts: Sequence[Profile]) -> Profile:
     days = sum(part.mean_day * part.dated_stories for part in parts if part.mean_day is not None)
     return Profile(
         language=parts[0].language,
+        source=parts[0].source if all(part.source == parts[0].source for part in parts) else None,
         vector=total([part.vector for part in parts]),
         stories=sum(part.stories for part in parts),
         dated_stories=dated_stories,

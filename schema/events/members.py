@@ -15,7 +15,7 @@ from schema.database import as_json, rows, run
 SAMPLE = 30
 """An event's profile is rebuilt from this many stories at most, so that a revision costs no more in a large one."""
 
-_PROFILE = f"""language, to_json(terms[1 : {ARTICLE_TERMS}]), to_json(weights[1 : {ARTICLE_TERMS}]),
+_PROFILE = f"""language, source, to_json(terms[1 : {ARTICLE_TERMS}]), to_json(weights[1 : {ARTICLE_TERMS}]),
     date_part('epoch', coalesce(published_at, CASE WHEN seen_as_news THEN first_seen_at END)) / 86400"""
 
 
@@ -27,8 +27,10 @@ class Member(NamedTuple):
     """It was found in a feed or captured by an archive, so that time stands in for a missing date."""
 
 
-def _profile(language: str, terms: list[str] | None, weights: list[float] | None, day: float | None) -> Profile:
-    return profile_of(language, terms or [], weights or [], day if day is not None and isfinite(day) else None)
+def _profile(
+    language: str, source: str | None, terms: list[str] | None, weights: list[float] | None, day: float | None
+) -> Profile:
+    return profile_of(language, source, terms or [], weights or [], day if day is not None and isfinite(day) else None)
 
 
 def load(db: Connection, ids: Iterable[int]) -> dict[int, Member]:
@@ -37,7 +39,7 @@ def load(db: Connection, ids: Iterable[int]) -> dict[int, Member]:
         db,
         f"""SELECT id, duplicate_of, seen_as_news, {_PROFILE}
         FROM (
-            SELECT id, language, duplicate_of, published_at, first_seen_at, EXISTS (
+            SELECT id, language, source, duplicate_of, published_at, first_seen_at, EXISTS (
                 SELECT FROM urls u WHERE u.id = url_id AND (feed_id IS NOT NULL OR u.first_seen_at <> a.first_seen_at)
             ) AS seen_as_news
             FROM articles a WHERE id = ANY (CAST(:ids AS bigint[])) OFFSET 0
@@ -80,7 +82,7 @@ def samples(db: Connection, event_ids: Collection[int]) -> dict[int, list[Profil
         db,
         f"""SELECT e.id, {_PROFILE}
         FROM unnest(CAST(:ids AS bigint[])) e (id) CROSS JOIN LATERAL (
-            SELECT article_id, seen_as_news, language, published_at, first_seen_at
+            SELECT article_id, seen_as_news, language, source, published_at, first_seen_at
             FROM article_events JOIN articles ON id = article_id
             WHERE event_id = e.id AND duplicate_of IS NULL ORDER BY hashint8(article_id) LIMIT {SAMPLE}
         ) sample LEFT JOIN article_terms USING (article_id)""",

@@ -28,6 +28,7 @@ CREATE TABLE event_profiles (
     stories integer NOT NULL,
     dated_stories integer NOT NULL,
     language text NOT NULL,
+    source text,
     vector bytea NOT NULL
 );
 
