@@ -37,7 +37,8 @@ def choose(article: Profile, events: Mapping[int, Profile], own: int | None = No
         best = max(scores, key=scores.__getitem__)
         if scores[best] > staying and scores[best] >= _bar(likeness, best):
             return best
-    return own if staying else None
+    has_left = own in events and not staying
+    return None if has_left else own
 
 
 def _likeness(article: Profile, events: Mapping[int, Profile]) -> dict[int, float]:

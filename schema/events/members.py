@@ -75,7 +75,10 @@ def assign(db: Connection, events: dict[int, int], members: dict[int, Member], d
 
 
 def samples(db: Connection, event_ids: Collection[int]) -> dict[int, list[Profile]]:
-    """Return the profiles of each event's stories, or of some that are spread over all its time."""
+    """Return the profiles of each event's stories, or of some that are spread over all its time.
+
+    A revision that still waits is left out: it may be another story, and would then be judged against itself.
+    """
     if not event_ids:
         return {}
     found = rows(
@@ -84,7 +87,9 @@ def samples(db: Connection, event_ids: Collection[int]) -> dict[int, list[Profil
         FROM unnest(CAST(:ids AS bigint[])) e (id) CROSS JOIN LATERAL (
             SELECT article_id, seen_as_news, language, source, published_at, first_seen_at
             FROM article_events JOIN articles ON id = article_id
-            WHERE event_id = e.id AND duplicate_of IS NULL ORDER BY hashint8(article_id) LIMIT {SAMPLE}
+            WHERE event_id = e.id AND duplicate_of IS NULL
+                AND NOT EXISTS (SELECT FROM ungrouped u WHERE u.article_id = articles.id AND cause = 'revised')
+            ORDER BY hashint8(article_id) LIMIT {SAMPLE}
         ) sample LEFT JOIN article_terms USING (article_id)""",
         ids=array_of(event_ids),
     )
