@@ -3,57 +3,41 @@
 An event is filed under its heaviest terms, by date. An article looks up its own, and takes the nearest under each.
 """
 
+from collections import Counter
 from collections.abc import Iterable
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 from zlib import crc32
 
 from ingest.events.profile import Profile
-from ingest.events.vectors import heaviest
+from ingest.events.vectors import heaviest_terms
 
-FILED_TERMS, SOUGHT_TERMS = 6, 8
+KEYS = 6
 EARLIER, LATER = 5, 2
-"""How many events a term gives from the article's period or before, and from after it."""
-CANDIDATES = 8
+"""How many events a key gives from the article's period or before, and from after it."""
+CANDIDATES = 6
 PERIODS_A_DAY = 4
 UNDATED = 0
-_VOTES = [EARLIER / (EARLIER + place) for place in range(EARLIER)]
 
 
 class Filing(NamedTuple):
     keys: list[int]
-    """The terms, each mixed with the language."""
+    """The heaviest terms, each mixed with the language."""
     period: int
     magnitude: int
     """Rises as the event doubles. Within a period the larger events are found first."""
 
 
-class Search(NamedTuple):
-    weights: dict[int, float]
-    """By key."""
-    period: int
-
-
-def filing_of(event: Profile) -> Filing:
-    return Filing(list(_keys(event, FILED_TERMS)), _period(event), event.stories.bit_length())
-
-
-def search_of(article: Profile) -> Search:
-    return Search(_keys(article, SOUGHT_TERMS), _period(article))
-
-
-def _keys(profile: Profile, count: int) -> dict[int, float]:
+def filing_of(profile: Profile) -> Filing:
+    """Return where an event is filed, or where an article looks."""
     language = crc32(profile.language.encode()) >> 1
-    return {term ^ language: weight for term, weight in heaviest(profile.vector, count)}
+    keys = [term ^ language for term in dict.fromkeys(heaviest_terms(profile.vector, KEYS))]
+    period = UNDATED if profile.last_day is None else int(profile.last_day * PERIODS_A_DAY)
+    return Filing(keys, period, profile.stories.bit_length())
 
 
-def _period(profile: Profile) -> int:
-    return UNDATED if profile.last_day is None else int(profile.last_day * PERIODS_A_DAY)
-
-
-def likeliest(found: Iterable[tuple[float, Iterable[int]]]) -> list[int]:
-    """Pick the candidates from each term's weight and the events that it gave, the nearest first."""
-    votes: dict[int, float] = {}
-    for weight, events in found:
-        for vote, event in zip(_VOTES, events, strict=False):
-            votes[event] = votes.get(event, 0) + weight * vote
-    return sorted(votes, key=votes.__getitem__, reverse=True)[:CANDIDATES]
+def likeliest(found: Iterable[Iterable[int]]) -> list[int]:
+    """Pick the events that were found most, and then the nearest. Each key gives its events the nearest first."""
+    nearest_first = chain.from_iterable(islice(zip_longest(*found), EARLIER))
+    times_found = Counter(filter(None, nearest_first))
+    return sorted(times_found, key=times_found.__getitem__, reverse=True)[:CANDIDATES]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from ingest.events.candidates import Search, filing_of, likeliest
+from ingest.events.candidates import Filing, filing_of, likeliest
 from ingest.events.matching import choose
 from ingest.events.profile import Profile, combined
 
@@ -16,21 +16,21 @@ class Grouper:
         self.grown: dict[int, Profile] = {}
         """The events that have been opened or joined."""
 
-    def place(self, article: Profile, search: Search, stored: Iterable[int], own: int | None = None) -> int:
-        """Return the article's event. `stored` is what the search found; `own` is where a revised article is now."""
-        filed = self._filed
-        in_batch = likeliest([(weight, reversed(filed[key])) for key, weight in search.weights.items() if key in filed])
+    def place(self, article: Profile, filing: Filing, stored: Iterable[int], own: int | None = None) -> int:
+        """Return the article's event. `stored` is what its keys found; `own` is where a revised article is now."""
+        in_batch = likeliest([reversed(self._filed[key]) for key in filing.keys if key in self._filed])
         ids = [*stored, *in_batch] if own is None else [*stored, *in_batch, own]
         chosen = choose(article, {id_: self._events[id_] for id_ in ids if id_ in self._events}, own)
         if chosen is None:
             chosen = next(self._new_ids)
-            self._keep(chosen, article)
+            self._keep(chosen, article, filing)
         elif chosen != own:
-            self._keep(chosen, combined([self._events[chosen], article]))
+            event = combined([self._events[chosen], article])
+            self._keep(chosen, event, filing_of(event))
         return chosen
 
-    def _keep(self, event_id: int, event: Profile) -> None:
+    def _keep(self, event_id: int, event: Profile, filing: Filing) -> None:
         self._events[event_id] = self.grown[event_id] = event
-        for key in filing_of(event).keys:
+        for key in filing.keys:
             self._filed[key].pop(event_id, None)
             self._filed[key][event_id] = None

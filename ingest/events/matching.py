@@ -13,7 +13,7 @@ SERIES_DAYS = 3
 """What one publisher alone writes again after this long is the next of a series, such as the week's lottery numbers."""
 
 RIVALS = 4
-MARGIN = 0.12
+MARGIN = 0.13
 """How far the best event must stand above the mean likeness of the next `RIVALS`."""
 LOWEST_BAR = 0.14
 HIGHEST_BAR = 0.38

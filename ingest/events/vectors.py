@@ -1,5 +1,6 @@
 """Sparse vectors of terms, as bytes that are stored just as they are used."""
 
+import struct
 from collections.abc import Sequence
 from itertools import accumulate
 from math import hypot
@@ -7,12 +8,14 @@ from zlib import crc32
 
 import numpy as np
 
+from ingest.text.arrays import dense_ids
+
 Vector = bytes
 """`_ENTRY` records, the heaviest first."""
 
 _ENTRY = np.dtype([("term", "<i4"), ("weight", "<f4")])
 
-ARTICLE_TERMS, EVENT_TERMS = 48, 96
+ARTICLE_TERMS, EVENT_TERMS = 48, 72
 
 
 def vector_of(terms: Sequence[str], weights: Sequence[float]) -> Vector:
@@ -27,17 +30,15 @@ def vector_of(terms: Sequence[str], weights: Sequence[float]) -> Vector:
 def total(vectors: Sequence[Vector]) -> Vector:
     """Add them up, and keep the heaviest terms."""
     entries = np.frombuffer(b"".join(vectors), _ENTRY)
-    terms, ids = np.unique(entries["term"], return_inverse=True)
+    ids = dense_ids(entries["term"])
     weights = np.bincount(ids, entries["weight"])
-    kept = (-weights).argsort(kind="stable")[:EVENT_TERMS]
-    summed = np.empty(len(kept), _ENTRY)
-    summed["term"], summed["weight"] = terms[kept], weights[kept]
-    return summed.tobytes()
+    summed = np.empty(len(weights), _ENTRY)
+    summed["term"][ids], summed["weight"] = entries["term"], weights
+    return summed.take((-weights).argsort(kind="stable")[:EVENT_TERMS]).tobytes()
 
 
-def heaviest(vector: Vector, count: int) -> list[tuple[int, float]]:
-    entries: list[tuple[int, float]] = np.frombuffer(vector[: count * _ENTRY.itemsize], _ENTRY).tolist()
-    return entries
+def heaviest_terms(vector: Vector, count: int) -> list[int]:
+    return [term for term, _ in struct.iter_unpack("<if", vector[: count * _ENTRY.itemsize])]
 
 
 def dot_products(vector: Vector, others: Sequence[Vector]) -> list[float]:

@@ -15,7 +15,9 @@ from schema.database import as_json, rows, run
 SAMPLE = 30
 """An event's profile is rebuilt from this many stories at most, so that a revision costs no more in a large one."""
 
-_PROFILE = f"""language, source, to_json(terms[1 : {ARTICLE_TERMS}]), to_json(weights[1 : {ARTICLE_TERMS}]),
+# The weights of the first version of terms are so steep that the best term alone would decide.
+_PROFILE = f"""language, source, to_json(terms[1 : {ARTICLE_TERMS}]), to_json(CASE WHEN features_version > 1
+        THEN weights[1 : {ARTICLE_TERMS}] ELSE ARRAY(SELECT cbrt(w) FROM unnest(weights) w) END),
     date_part('epoch', coalesce(published_at, CASE WHEN seen_as_news THEN first_seen_at END)) / 86400"""
 
 
@@ -39,7 +41,7 @@ def load(db: Connection, ids: Iterable[int]) -> dict[int, Member]:
         db,
         f"""SELECT id, duplicate_of, seen_as_news, {_PROFILE}
         FROM (
-            SELECT id, language, source, duplicate_of, published_at, first_seen_at, EXISTS (
+            SELECT id, language, source, features_version, duplicate_of, published_at, first_seen_at, EXISTS (
                 SELECT FROM urls u WHERE u.id = url_id AND (feed_id IS NOT NULL OR u.first_seen_at <> a.first_seen_at)
             ) AS seen_as_news
             FROM articles a WHERE id = ANY (CAST(:ids AS bigint[])) OFFSET 0
@@ -85,7 +87,7 @@ def samples(db: Connection, event_ids: Collection[int]) -> dict[int, list[Profil
         db,
         f"""SELECT e.id, {_PROFILE}
         FROM unnest(CAST(:ids AS bigint[])) e (id) CROSS JOIN LATERAL (
-            SELECT article_id, seen_as_news, language, source, published_at, first_seen_at
+            SELECT article_id, seen_as_news, language, source, features_version, published_at, first_seen_at
             FROM article_events JOIN articles ON id = article_id
             WHERE event_id = e.id AND duplicate_of IS NULL
                 AND NOT EXISTS (SELECT FROM ungrouped u WHERE u.article_id = articles.id AND cause = 'revised')

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection
 
-from ingest.events.candidates import EARLIER, LATER, Filing, Search, filing_of, likeliest
+from ingest.events.candidates import EARLIER, LATER, Filing, filing_of, likeliest
 from ingest.events.profile import Profile
 from schema.articles.placing import array_of
 from schema.database import as_json, rows, run, value
@@ -14,26 +14,25 @@ _NEW_PROFILE = ", ".join(f"excluded.{field}" for field in Profile._fields)
 _FILING = "f (event_id bigint, keys integer[], period integer, magnitude smallint)"
 
 
-def candidates(db: Connection, searches: Sequence[Search]) -> list[list[int]]:
-    """Return for each search the stored events that are worth comparing."""
-    sought = list({(key, search.period) for search in searches for key in search.weights})
-    answers = value(
+def candidates(db: Connection, articles: Sequence[Filing]) -> list[list[int]]:
+    """Return for each article the stored events that are worth comparing."""
+    sought = list({(key, period) for keys, period, _ in articles for key in keys})
+    answers = run(
         db,
-        f"""SELECT json_agg(json_build_array(
-            ARRAY(
+        f"""SELECT json_agg(ARRAY(
                 SELECT event_id FROM event_keys WHERE key = s.key AND period <= s.period
                 ORDER BY period DESC, magnitude DESC, event_id DESC LIMIT {EARLIER}
-            ),
-            ARRAY(SELECT event_id FROM event_keys WHERE key = s.key AND period > s.period ORDER BY period LIMIT {LATER})
-        ) ORDER BY place)
+            ) ORDER BY place), json_agg(ARRAY(
+                SELECT event_id FROM event_keys WHERE key = s.key AND period > s.period ORDER BY period LIMIT {LATER}
+            ) ORDER BY place)
         FROM unnest(CAST(:keys AS integer[]), CAST(:periods AS integer[])) WITH ORDINALITY s (key, period, place)""",
         keys=array_of([key for key, _ in sought]),
         periods=array_of([period for _, period in sought]),
-    )
-    nearest = dict(zip(sought, answers or [], strict=True))
+    ).one()
+    earlier, later = (dict(zip(sought, events or [], strict=True)) for events in answers)
     return [
-        likeliest([(weight, events) for key, weight in weights.items() for events in nearest[key, period] if events])
-        for weights, period in searches
+        likeliest([*(earlier[key, period] for key in keys), *(later[key, period] for key in keys)])
+        for keys, period, _ in articles
     ]
 
 

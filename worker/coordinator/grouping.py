@@ -5,7 +5,7 @@ from itertools import chain, count
 
 from sqlalchemy import Connection, Engine
 
-from ingest.events.candidates import search_of
+from ingest.events.candidates import filing_of
 from ingest.events.grouper import Grouper
 from ingest.events.profile import Profile, combined
 from schema.database import transact
@@ -79,12 +79,12 @@ def _place(
     db: Connection, articles: dict[int, Profile], before: dict[int, int]
 ) -> tuple[dict[int, int], dict[int, Profile]]:
     """Return each article's event, and the profiles of the events that were opened or joined."""
-    searches = [search_of(article) for article in articles.values()]
-    candidates = store.candidates(db, searches)
+    filings = [filing_of(article) for article in articles.values()]
+    candidates = store.candidates(db, filings)
     own_events = (before[id_] for id_ in articles if id_ in before)
     grouper = Grouper(store.profiles(db, set(chain(own_events, *candidates))), count(store.next_id(db)))
     events = {
-        id_: grouper.place(article, search, found, before.get(id_))
-        for (id_, article), search, found in zip(articles.items(), searches, candidates, strict=True)
+        id_: grouper.place(article, filing, found, before.get(id_))
+        for (id_, article), filing, found in zip(articles.items(), filings, candidates, strict=True)
     }
     return events, grouper.grown

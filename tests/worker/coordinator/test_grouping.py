@@ -9,7 +9,7 @@ import psycopg
 import pytest
 from psycopg.rows import namedtuple_row
 
-from ingest.events.candidates import EARLIER, LATER, SOUGHT_TERMS, filing_of, search_of
+from ingest.events.candidates import EARLIER, KEYS, LATER, filing_of
 from ingest.events.profile import profile_of
 from schema.database import transact, value
 from schema.events import queue, store
@@ -20,6 +20,7 @@ from worker.coordinator.grouping import group_all, group_due
 FLOOD = ["flood", "Saltwick", "barrier", "harbour", "pier"]
 BUDGET = ["budget", "tax", "minister", "pension", "loan"]
 OPERA = ["opera", "tenor", "premiere", "stage", "choir"]
+WEATHER = ["snow", "frost", "forecast", "gale", "thaw"]
 
 
 @pytest.fixture
@@ -185,6 +186,14 @@ def test_only_a_feed_or_a_date_makes_an_article_todays(db, engine):
     assert [event.last_at is None for event in events(db)] == [True, False]
 
 
+def test_the_first_releases_steep_weights_do_not_let_one_term_decide(db, engine):
+    articles = [add(db, ["Trump", *subject], redone=False) for subject in (FLOOD + OPERA, BUDGET + WEATHER)]
+    db.execute("UPDATE articles SET published_at = now() - interval '5 days' WHERE id = %s", articles[:1])
+    db.execute("UPDATE newsrake_data.article_terms SET weights = 0.8::float || array_fill(0.3::float, '{10}')")
+    group_all(engine)
+    assert groups(db) == [[article] for article in articles]
+
+
 def test_odd_articles_get_events_of_their_own(db, engine):
     odd = [add(db, []), add(db, [], title=""), add(db, FLOOD, published_at="0001-01-02T00:00Z")]
     odd.append(add(db, BUDGET, published_at="infinity", source=None))
@@ -243,9 +252,9 @@ def test_a_search_reads_as_few_keys_in_a_large_archive(engine):
     def on(day):
         return profile_of("en", None, FLOOD, [1] * len(FLOOD), day)
 
-    transact(engine, store.replace_profiles, {}, {n: on(n) for n in range(1000)})
+    transact(engine, store.replace_profiles, {}, {n: on(n) for n in range(1, 1000)})
     with engine.begin() as db:
-        (found,) = store.candidates(db, [search_of(on(500))])
+        (found,) = store.candidates(db, [filing_of(on(500))])
         read = value(db, "SELECT pg_stat_get_xact_tuples_returned('event_keys_pkey'::regclass)")
     assert 500 in found
-    assert len(filing_of(on(500)).keys) <= read <= SOUGHT_TERMS * (EARLIER + LATER)
+    assert len(filing_of(on(500)).keys) <= read <= KEYS * (EARLIER + LATER)
