@@ -132,7 +132,7 @@ class _Reader:
     def read(self, element: Element, box: Box, link: bool, bold: bool, depth: int) -> None:
         if depth > MAX_DEPTH:
             raise too_deep()
-        parts = self.parts
+        parts, blocks = self.parts, self.blocks
         if (text := element.text) and (parts or not text.isspace()):
             self.add(text, link, bold)
         for child in element[:]:  # A list is quicker to make than an iterator.
@@ -144,11 +144,18 @@ class _Reader:
                 if tag == "ul":
                     self.read_list(child, box, link, bold, depth + 1)
                 elif len(child):
-                    self.read_box(child, tag, box, link, bold, depth + 1)
+                    inner = Box(child, tag, box, len(blocks))  # As `read_box`, less a call for most elements.
+                    self.read(child, inner, link, bold, depth + 1)
+                    if parts:
+                        self.flush(inner)
+                    inner.end = len(blocks)
                 elif text := child.text:
                     self.read_line(text, Box(child, tag, box, len(self.blocks)), link, bold)
             elif tag == "a":
-                self.read(child, box, link or _leads_away(child), bold, depth + 1)
+                if len(child):
+                    self.read(child, box, link or _leads_away(child), bold, depth + 1)
+                elif (text := child.text) and (parts or not text.isspace()):
+                    self.add(text, link or _leads_away(child), bold)
             elif tag == "br":
                 self.break_line(box)
             elif tag != "picture" and (len(child) or child.text):

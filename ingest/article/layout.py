@@ -94,9 +94,11 @@ class Layout:
             own = box.role
             if own & roles.CLUTTER and box.element.get("class") in self._trusted_classes:
                 own &= ~roles.CLUTTER
+            count = box.end - box.start
+            is_paragraph = count == 1 and box.tag in _TEXT_TAGS
             if box.tag == "figure" and box.contains("table", "blockquote", "pre"):
                 own &= ~roles.CAPTION
-            elif not (role | own) & roles.ASIDE and box.block_count <= _MAX_TEASER_BLOCKS:
+            elif not (is_paragraph or (role | own) & roles.ASIDE) and count <= _MAX_TEASER_BLOCKS:
                 own |= self._role_by_shape(box)
             self._roles[box] = role = role | own
         return role

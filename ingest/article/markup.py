@@ -1,15 +1,15 @@
 """From bytes to a tree, within limits."""
 
 import re
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from lxml import etree
-from w3lib.encoding import html_encoding, to_unicode
 
 from ingest.article.trim import trim
 from ingest.errors import NotArticleError
+from ingest.text.decoding import decode
 from ingest.web.page import Page
 
 Element: TypeAlias = etree._Element
@@ -22,6 +22,7 @@ _MIN_TAG_BYTES = len("<p>")
 _MIN_ATTRIBUTE_BYTES = len(" a")
 _OVERSIZED_TAG_BYTES = 100 * MAX_ATTRIBUTES
 """How far into a tag its attributes are counted."""
+_UTF8 = "text/html; charset=utf-8"
 _SNIFFED_BYTES = 512
 _MAX_CONTROL_BYTES = 10
 _SHOWN_TYPE_CHARS = 60
@@ -46,30 +47,41 @@ _OTHER_XML = ("rss", "feed", "rdf:rdf", "urlset", "sitemapindex", "opml")
 _CONTROL_BYTE = re.compile(rb"[\x01-\x08\x0e-\x1a]")
 
 
-def to_utf8(page: Page) -> bytes:
+class Markup(NamedTuple):
+    """A page in an encoding that leaves ASCII as it is, so that tags can be found and cut before any decoding."""
+
+    body: bytes
+    content_type: str
+
+    def in_utf8(self) -> bytes:
+        return decode(self.body, self.content_type).encode(errors="ignore")
+
+
+def markup_of(page: Page) -> Markup:
     """Raises NotArticleError if the page is in another format than HTML."""
     _refuse_other_formats(page)
-    # Servers say Latin-1 by default, whatever they send, so that label is left out. The rest is read as browsers do.
-    content_type = "" if re.search(r"8859-1\b", page.content_type) else page.content_type
-    encoding = html_encoding(content_type, page.body)
-    if encoding == "utf-8":
-        return page.body.removeprefix(BOM_UTF8)
-    return to_unicode(page.body, encoding).removeprefix("\ufeff").encode(errors="ignore")
+    markup = Markup(page.body, page.content_type)
+    # UTF-16 and ISO 2022 use ASCII's bytes for other letters too.
+    if b"\0" in page.body or b"\x1b" in page.body:
+        return Markup(markup.in_utf8(), _UTF8)
+    return markup
 
 
-def parse_text(text: str | None) -> Element:
-    return parse_utf8((text or "").encode(errors="ignore"))
+def parse_text(text: str) -> Element:
+    return parse(Markup(text.encode(errors="ignore"), _UTF8))
 
 
-def parse_utf8(markup: bytes, cut: Callable[[bytes], bytes] = trim) -> Element:
+def parse(source: Markup, cut: Callable[[bytes], bytes] = trim) -> Element:
     """`cut` removes what need not be parsed. Raises NotArticleError unless the markup is within the limits."""
+    markup = source.body
     if b"<" not in markup:
-        if markup.strip():
+        if source.in_utf8().strip():
             raise NotArticleError("not_html", "no markup")
         raise NotArticleError("no_text", "an empty page")
     if len(markup) > _MIN_TAG_BYTES * MAX_TAGS and markup.count(b"<") > MAX_TAGS:
         raise NotArticleError("too_complex", f"more than {MAX_TAGS:,} tags")
     markup = cut(markup.replace(b"\0", b"") if b"\0" in markup else markup)
+    markup = source._replace(body=markup).in_utf8()
     if _has_too_many_attributes(markup):
         raise NotArticleError("too_complex", f"a tag with more than {MAX_ATTRIBUTES:,} attributes")
     parser = etree.HTMLParser(

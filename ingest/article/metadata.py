@@ -16,6 +16,7 @@ _MAX_VALUES = 100
 _MAX_SCRIPTS = 30
 _NESTING_KEYS = ("@graph", "mainEntity", "mainEntityOfPage")
 _MAX_NESTING = 4
+_NAMING_ATTRIBUTES = frozenset(("property", "name", "itemprop", "http-equiv"))
 _FAR_LONGER = 2
 _WORD_COUNT_SLACK = 100
 _CHARACTER_COUNT_SLACK = 1.2
@@ -29,7 +30,7 @@ Node = dict[str, Any]
 @dataclass(slots=True)
 class Metadata:
     tags: dict[str, list[str]] = field(default_factory=dict)
-    """Raw values by lower-case name: meta tags, and `title`, `lang`, `canonical` and `next`."""
+    """Raw values by lower-case name: meta tags, and `title`, `lang` and `canonical`."""
     story: Node = field(default_factory=dict)
     """The JSON-LD node of the article."""
     nodes: list[Node] = field(default_factory=list)
@@ -41,9 +42,10 @@ class Metadata:
 
     def first(self, *names: str) -> str:
         for name in names:
-            for value in self._raw(name):
-                if text := plain(value):
-                    return text
+            if name in self.tags or name.startswith("ld:"):
+                for value in self._raw(name):
+                    if text := plain(value):
+                        return text
         return ""
 
     @property
@@ -86,15 +88,21 @@ class Metadata:
         for item in _as_list(value):
             if isinstance(item, dict):
                 item = self._resolved(item)
-                item = item.get("name") or item.get("@value")
+                item = _name_of(item) or item.get("@value")
             if isinstance(item, str):
                 yield item
 
     def _resolved(self, node: Node) -> Node:
         """A node may only refer, by its `@id`, to the one that has the name."""
-        if "name" in node or "@id" not in node:
+        if _name_of(node) or "@id" not in node:
             return node
-        return next((other for other in self.nodes if other.get("@id") == node["@id"] and "name" in other), node)
+        return next((other for other in self.nodes if other.get("@id") == node["@id"] and _name_of(other)), node)
+
+
+def _name_of(node: Node) -> Any:
+    """A person may be named in parts."""
+    parts = (node.get(key) for key in ("givenName", "additionalName", "familyName"))
+    return node.get("name") or " ".join(part for part in parts if isinstance(part, str))
 
 
 def plain(value: str) -> str:
@@ -118,14 +126,13 @@ def read_metadata(root: Element) -> Metadata:
             if "ld+json" in element.get("type", "") and (scripts := scripts + 1) <= _MAX_SCRIPTS:
                 meta.nodes += _read_json_ld(element.text or "")
         elif tag == "meta":
-            attributes = dict(element.items())
-            if content := attributes.get("content"):
-                for attribute, name in attributes.items():
-                    if attribute in ("property", "name", "itemprop", "http-equiv"):
+            if content := element.get("content"):
+                for attribute, name in element.items():
+                    if attribute in _NAMING_ATTRIBUTES:
                         tags.setdefault(name.lower(), []).append(content)
         elif tag == "link":
-            if (relation := element.get("rel", "").lower()) in ("canonical", "next"):
-                tags.setdefault(relation, []).append(element.get("href", ""))
+            if element.get("rel", "").lower() == "canonical":
+                tags.setdefault("canonical", []).append(element.get("href", ""))
         elif "title" not in tags and next(element.iterancestors("svg"), None) is None:
             tags["title"] = [element.text or ""]
     meta.story = max(meta.nodes, key=_likeness_to_story, default={})

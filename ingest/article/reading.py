@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from ingest.article.agreement import agrees
 from ingest.article.blocks import Block, read_blocks, total_size
 from ingest.article.layout import Layout
-from ingest.article.markup import Element, parse_utf8, to_utf8
+from ingest.article.markup import Element, Markup, markup_of, parse
 from ingest.article.metadata import Metadata, read_metadata
+from ingest.article.region import StoryRegion
 from ingest.article.story import find_story
 from ingest.article.title import find_title
-from ingest.article.trim import StoryRegion, trim
+from ingest.article.trim import trim
 from ingest.article.unseen.reveal import reveal
 from ingest.article.unseen.screen_readers import drop_link_hints
 from ingest.feeds.entry import Entry
@@ -26,8 +27,8 @@ _SURE_IN_REGION_SIZE = 600
 class Reading:
     url: str
     entry: Entry | None
-    markup: bytes
-    """The whole page in UTF-8, scripts included."""
+    markup: Markup
+    """The whole page, scripts included."""
     root: Element
     meta: Metadata
     layout: Layout
@@ -61,7 +62,7 @@ class Reading:
 
 def read_page(page: Page, entry: Entry | None) -> Reading:
     """Most pages mark where their story is. The rest of the page is read only if that place disappoints."""
-    markup = to_utf8(page)
+    markup = markup_of(page)
     region = StoryRegion()
     reading = _read(page.url, entry, markup, region.cut)
     if region.was_found and not _is_sure(reading):
@@ -69,11 +70,11 @@ def read_page(page: Page, entry: Entry | None) -> Reading:
     return reading
 
 
-def _read(url: str, entry: Entry | None, markup: bytes, cut: Callable[[bytes], bytes]) -> Reading:
-    root = parse_utf8(markup, cut)
+def _read(url: str, entry: Entry | None, markup: Markup, cut: Callable[[bytes], bytes]) -> Reading:
+    root = parse(markup, cut)
     meta = read_metadata(root)
-    reveal(root, markup)
-    drop_link_hints(root, markup)
+    reveal(root, markup.body)
+    drop_link_hints(root, markup.body)
     blocks = read_blocks(root)
     site = source_of(url or meta.first("canonical", "og:url"))
     title, headline = find_title(blocks, meta, site, clean_line(entry.title) if entry else "")

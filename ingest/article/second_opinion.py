@@ -75,7 +75,7 @@ def _is_fuller(reading: Reading, story: list[Block], paragraphs: list[str]) -> b
 def _own_texts(reading: Reading, story: list[Block]) -> Iterator[list[str]]:
     """The data holds other stories too. This one's has its title, or goes on from what is shown, or is about it."""
     shown = [block for block in story if is_prose(block)]
-    for paragraphs, title in texts_in(reading.markup, _clues(reading)):
+    for paragraphs, title in texts_in(reading.markup.in_utf8(), _clues(reading)):
         if size_of_all(paragraphs) < SURE_SIZE or not _reads_as_prose(paragraphs):
             continue
         text = "\n".join(paragraphs)

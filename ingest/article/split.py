@@ -8,16 +8,18 @@ from ingest.article.canonical import article_url
 from ingest.article.markup import parse_text
 from ingest.article.model import Article
 from ingest.article.notices.walls import refuse_error, refuse_redirect
+from ingest.article.onward import next_page_of
 from ingest.article.reading import read_page
 from ingest.article.second_opinion import SURE_SIZE, size_of_all, trafilaturas_paragraphs
 from ingest.article.story_text import find_text
-from ingest.article.times import entry_times, find_times
+from ingest.article.times import Surroundings, entry_times, times_of
 from ingest.article.title_text import MAX_TITLE_CHARS, text_key
 from ingest.article.unseen.rich_text import lines_of, paragraphs_in
 from ingest.errors import NotArticleError
 from ingest.feeds.entry import Entry
 from ingest.text.clean import clean_line
-from ingest.text.detect import detect_language, load_model
+from ingest.text.decoding import mended
+from ingest.text.detect import detect_language, load_model, normalise_language
 from ingest.web.page import Page
 
 SPLIT_VERSION = 4
@@ -63,18 +65,23 @@ def split(page: Page, entry: Entry | None = None) -> Article:
     if partial and not lead and not paragraphs:
         lead = next(iter(reading.descriptions), "")
     lead, body = _lead_and_body(title, lead, paragraphs)
+    title, lead, body = mended(title), mended(lead), mended(body)
     if not body:
         raise NotArticleError("no_text", "no story was found on the page")
 
     near = _near_headline(reading.layout.blocks, headline)
-    published, updated = find_times(meta, root, near, page.url or meta.first("canonical"), entry)
     section = labels.find_section(meta)
     hint = meta.first("lang", "og:locale", "ld:inLanguage", "content-language") or (entry.language if entry else "")
+    language = detect_language(f"{title}\n{lead}\n{body}", hint)
+    url = page.url or meta.first("canonical")
+    surroundings = Surroundings(root, headline, near, url, (language, normalise_language(hint)))
+    published, updated = times_of(meta, surroundings, entry)
+    next_page = next_page_of(reading.markup.body, url)
     return Article(
         title=title,
         lead=lead,
         body=body,
-        language=detect_language(f"{title}\n{lead}\n{body}", hint),
+        language=language,
         url=article_url(page.url, meta, title, section),
         published=published,
         updated=updated,
@@ -82,7 +89,8 @@ def split(page: Page, entry: Entry | None = None) -> Article:
         section=section,
         tags=labels.find_tags(meta),
         categories=labels.tidy([section, *(entry.categories if entry else ())]),
-        partial=partial or page.truncated,
+        partial=partial or page.truncated or bool(next_page),
+        next_page=next_page,
         dated_itself=meta.declares_article,
         leans_on_feed=leans_on_feed,
     )

@@ -72,7 +72,7 @@ def is_request(reading: Reading, text: str) -> bool:
     voices = cues.has("we") + cues.has("you")
     if not voices:
         return title_asks
-    has_controls = bool(_CONTROL.search(reading.markup) or _CONSENT_FRAMEWORK.search(reading.markup))
+    has_controls = bool(_CONTROL.search(reading.markup.body) or _CONSENT_FRAMEWORK.search(reading.markup.body))
     return voices + has_controls + title_asks + (not reading.layout.headline) >= _MIN_SIGNS
 
 

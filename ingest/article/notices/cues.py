@@ -6,14 +6,20 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_NOT_WORD = re.compile(r"[\W_]+")
-_QUOTATION = re.compile(r'"[^"]*"|“[^”]*”|”[^”]*”|„[^“”]*[“”]|«[^»]*»|»[^«]*«|^[-–—] ?.*', re.MULTILINE)
+_OTHER_MARKS = re.compile(r"[\xa0-\xbf\u2000-\u206f]")
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
+_MARKS_TO_SPACES = bytes.maketrans(_ASCII_MARKS, b" " * len(_ASCII_MARKS))
+_QUOTATION = re.compile(r'"[^"]*"|“[^”]*”|”[^”]*”|„[^“”]*[“”]|«[^»]*»|»[^«]*«|\n[-–—].*')
 
 
 class Cues:
     def __init__(self, text: str) -> None:
         """Quotations are left out, so that a report on a notice is not taken for one. A line is a paragraph."""
-        self._words = f"_{_NOT_WORD.sub('_', _QUOTATION.sub(' ', text).lower())}_"
+        text = _QUOTATION.sub(" ", f"\n{text}").lower()
+        if not text.isascii():
+            text = _OTHER_MARKS.sub(" ", text)
+        words = text.encode(errors="ignore").translate(_MARKS_TO_SPACES).split()
+        self._words = f"_{b'_'.join(words).decode()}_"
 
     def has(self, idea: str, kind: str = "") -> bool:
         return any(map(self._words.__contains__, _parts(kind)[idea]))

@@ -15,13 +15,14 @@ _LOCKED_OFFER_STUB_SIZE = 2500
 _WHOLE_STORY_SIZE = 4000
 
 # Where an offer to subscribe is looked for, and what it is like.
-_LAST_BLOCKS = 40
+_LAST_BLOCKS = 4
 _BLOCKS_AFTER = 4
 _MAX_LINE_SIZE = 300
 _MAX_OFFER_BLOCKS = 40
 _MAX_OFFER_SIZE = 2000
 _CONTINUATION_SIZE = 200
 _STOCK_OPENING_CHARS = 40
+_SLOGAN_SIZE = 100
 _MIN_SIGNS = 3
 
 _CURRENCY = r"(?:[$€£¥₹]|kr\b|kron|:-|,-|euro?\b|chf|fr\.|[nsd][oek]k\b|usd|zł|kč|ft\b|lei\b|tl\b|₽|руб|円|元|원)"
@@ -71,15 +72,16 @@ def _is_stub(blocks: list[Block], stub_size: int) -> bool:
 
 def _find_offer(layout: Layout, story: list[Block], locked: bool) -> _Offer | None:
     end = story[-1].index + 1
-    start = story[-_LAST_BLOCKS:][0].index
-    near_end = [block for block in layout.blocks[start : end + _BLOCKS_AFTER] if block.size <= _MAX_LINE_SIZE]
-    cues = Cues("\n".join(block.text for block in near_end))
-    may_sell = locked or cues.has("subscription", "offer") or cues.has("read_on", "offer")
-    if not may_sell and not any(_is_sold_by_markup(layout, block) for block in near_end):
+    if not _may_sell(layout, [*story[-_LAST_BLOCKS:], *layout.blocks[end : end + _BLOCKS_AFTER]], locked):
         return None
+    start = story[-_MAX_OFFER_BLOCKS:][0].index
+    near_end = [block for block in layout.blocks[start : end + _BLOCKS_AFTER] if block.size <= _MAX_LINE_SIZE]
+    last_paragraphs = story[-_LAST_BLOCKS:][0].index
     judged = -1
     for block in near_end:
         if block.index <= judged or layout.role(block.box) & (roles.COMMENTS | roles.CONSENT):
+            continue
+        if _is_plain_paragraph(block, story) and block.index < last_paragraphs:
             continue
         box = _own_box(layout, block, story)
         lines = list(layout.blocks[box.start : box.end]) if box else _run_of_sales_lines(layout, block)
@@ -96,8 +98,19 @@ def _find_offer(layout: Layout, story: list[Block], locked: bool) -> _Offer | No
     return None
 
 
-def _is_sold_by_markup(layout: Layout, block: Block) -> bool:
-    return bool(layout.role(block.box) & roles.PAYWALL or _PRICE.search(block.text.lower()))
+def _is_plain_paragraph(block: Block, story: list[Block]) -> bool:
+    return block.text.endswith(".") and block.size > _SLOGAN_SIZE and block.box.style == story[0].box.style
+
+
+def _may_sell(layout: Layout, blocks: list[Block], locked: bool) -> bool:
+    """A glance at the story's end, which spares most pages the search."""
+    if locked or any(layout.role(block.box) & roles.PAYWALL for block in blocks):
+        return True
+    text = "\n".join(block.text for block in blocks if block.size <= _MAX_LINE_SIZE)
+    cues = Cues(text)
+    if cues.has("subscription", "offer") or cues.has("read_on", "offer"):
+        return True
+    return (cues.has("login", "offer") or cues.has("access", "offer")) and _PRICE.search(text.lower()) is not None
 
 
 def _own_box(layout: Layout, block: Block, story: list[Block]) -> Box | None:

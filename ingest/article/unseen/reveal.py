@@ -13,7 +13,9 @@ _MAX_SCRIPT_BYTES = 20_000
 """A script that moves a part is written for the page, and short. Larger ones are libraries and data."""
 _NEAR_BYTES = 250
 
-_PARTS = etree.XPath("//p/ancestor::*[@id][@hidden or self::template or contains(@style, 'none')]")
+_HIDDEN_PARTS = etree.XPath(
+    "descendant::div[@id][@hidden or contains(@style, 'none')][descendant::p or descendant::h1]"
+)
 _NAME = re.compile(rb"""["'`]#?([\w:.-]{1,80})["'`]""")
 _MOVE = re.compile(rb"append|insert|replace|innerHTML|\.html\(|\.after\(")
 _UNFILLED = re.compile(r"\{\{|\$\{|<%")
@@ -21,12 +23,15 @@ _UNWRAPPED = "newsrake-unwrapped"
 
 
 def reveal(root: Element, markup: bytes) -> None:
-    parts: list[Element] = _PARTS(root)
+    templates = [template for template in root.iter("template") if len(template)]
+    parts: list[Element] = _HIDDEN_PARTS(root) + [template for template in templates if template.get("id")]
     if parts:
         _move_parts(root, parts[:_MAX_PARTS], markup)
-    for template in list(root.iter("template")):
-        _open_template(template)
-    etree.strip_tags(root, _UNWRAPPED)
+    for template in templates:
+        if template.tag == "template":
+            _open_template(template)
+    if parts or templates:
+        etree.strip_tags(root, _UNWRAPPED)
 
 
 def _move_parts(root: Element, parts: list[Element], markup: bytes) -> None:
@@ -75,7 +80,7 @@ def _open_template(template: Element) -> None:
     """A shadow root is shown as it is. Any other template in the story's element may be its folded rest."""
     if template.get("shadowrootmode") or template.get("shadowroot"):
         template.tag = _UNWRAPPED
-    elif len(template) and next(template.iterancestors("article", "main"), None) is not None and _is_filled(template):
+    elif next(template.iterancestors("article", "main"), None) is not None and _is_filled(template):
         template.tag = "div"
         template.set("hidden", "")
 

@@ -38,10 +38,10 @@ def test_a_character_cut_in_half_garbles_nothing_else(news):
 
 
 @pytest.mark.parametrize("bad", [b"\xc3", b"\xff", b"\xed\xa0\x80"])
-def test_bytes_that_are_not_utf8_are_marked(news, bad):
+def test_bytes_that_are_not_utf8_spoil_only_themselves(news, bad):
     body = news.html(f"<h1>Café CUT reopens</h1>{news.paragraphs()}").encode().replace(b"CUT", bad)
     title = split(Page(body, content_type="text/html; charset=utf-8")).title
-    assert (title[:6], title[-9:]) == ("Café \ufffd", "\ufffd reopens")
+    assert (title[:5], title[-8:], len(title)) == ("Café ", " reopens", len("Café  reopens") + len(bad))
 
 
 def test_control_characters_are_removed(news):

@@ -30,3 +30,11 @@ def test_the_story_is_read_wherever_it_is_nested(news, nest):
     )
     assert (article.title, article.authors) == ("Pier to be rebuilt", ("Ann Lee",))
     assert (article.lead, article.published) == (news.lines[0], datetime(2026, 3, 2, 8, tzinfo=UTC))
+
+
+def test_a_person_may_be_named_in_parts(news):
+    people = [{"givenName": "Ann", "familyName": "Lee"}, {"@id": "#bo"}]
+    head = news.json_ld(author=people) + news.json_ld(
+        **{"@type": "Person", "@id": "#bo", "givenName": "Bo", "additionalName": "J.", "familyName": "Ek"}
+    )
+    assert news.split(head=head).authors == ("Ann Lee", "Bo J. Ek")
