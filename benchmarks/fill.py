@@ -2,8 +2,8 @@
 
     NEWSRAKE_HOME=/tmp/large python -m benchmarks.fill 200000
 
-Phrases, terms and sources follow Zipf's law: the commonest keyphrase is in 4% of the articles and the commonest term
-in 18%. Running stories bring phrases that come and go, one article in twenty is a copy, and one address in ten gave
+Phrases, terms and sources follow Zipf's law, and the commonest keyphrase is in 4% of the articles.
+Running stories bring phrases that come and go, one article in twenty is a copy, and one address in ten gave
 no article. The feeds are paused, so a service on this database fetches nothing for them. There are no kept pages and
 no corpus counts, and the indexes are built last, so they are denser than grown ones.
 """
@@ -17,6 +17,7 @@ import psycopg
 from benchmarks.common import command_line
 from ingest.article.fingerprint import BANDS, SKETCH
 from ingest.article.model import Article
+from ingest.keyphrases.terms import FEATURES_VERSION
 from ingest.stoplist.tally import tally
 from ingest.text.document import Document
 from schema.database import plain_url
@@ -24,7 +25,7 @@ from worker.servers.connect import servers
 from worker.settings import load
 from worker.terminal import progress
 
-EACH, SOURCES, BATCH = 20, 300, 2_000
+EACH, TERMS_EACH, SOURCES, BATCH = 20, 100, 300, 2_000
 PHRASES, TERMS = 1_000_000, 200_000
 CATEGORIES = ["politics", "business", "sport", "culture", "science", "health", "local", "world"]
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstv" for vowel in "aeiou"]
@@ -32,11 +33,11 @@ SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstv" for vowel in "ae
 ARTICLES = """
 INSERT INTO articles (id, key, url, page_url, url_id, source, language, title, lead, body, authors, section, tags,
     categories, partial, published_at, first_seen_at, stored_at, duplicate_of, bands, sketch, digest, tally,
-    extractor_version, stoplist_version, provisional)
+    extractor_version, features_version, stoplist_version, provisional)
 SELECT id, address, 'https://' || address, 'https://' || address, id + (id - 1) / 9, source, language, title, lead,
     body, '{}', category, '{}', ARRAY[category], false, at - interval '10 minutes', at, at, duplicate_of,
     ARRAY(SELECT hashint8extended(id, n) FROM generate_series(1, %(bands)s) n), %(sketch)s, md5(title), %(tally)s,
-    'invented', NULL, false
+    'invented', %(features)s, NULL, false
 FROM staged, concat(source, '/news/', id, '-', left(md5(title), 20)) address;
 """
 THE_REST = f"""
@@ -59,7 +60,7 @@ SELECT setval('articles_id_seq', max(id)) FROM articles;
 
 @cache
 def word(n: int) -> str:
-    """No stemmer that the articles' languages use takes these endings off."""
+    """These endings are no inflections in the articles' languages."""
     digits = np.base_repr(n + 36, 36)
     return "".join(SYLLABLES[int(digit, 36) * 7 % len(SYLLABLES)] for digit in digits) + "mpb"[n % 3]
 
@@ -78,7 +79,7 @@ def zipf(size: int, flat: int) -> np.ndarray:
 def invent(ids: range, count: int, days: float, shares: list[np.ndarray]) -> dict[str, list[str]]:
     """Return the rows of each table, in COPY's text format."""
     rng, now = np.random.default_rng(ids.start), datetime.now(UTC)
-    phrases, terms, sources = (np.searchsorted(s, rng.random((len(ids), 2 * EACH))).tolist() for s in shares)
+    phrases, terms, sources = (np.searchsorted(s, rng.random((len(ids), 2 * TERMS_EACH))).tolist() for s in shares)
     filler = " ".join(map(word, np.searchsorted(shares[1], rng.random(40_000)).tolist()))
     rows: dict[str, list[str]] = {"staged": [], "keyphrases": [], "article_terms": []}
     for at, article in enumerate(ids):
@@ -92,8 +93,8 @@ def invent(ids: range, count: int, days: float, shares: list[np.ndarray]) -> dic
             rows["keyphrases"].append(f"{article}\t{scores}\t{rank}\t{text}\t{key}\t{place}\t{key}\tconcept\n")
             start = (article * 997 + rank * 140) % (len(filler) - 140)
             body += f"{text} {filler[start : start + 140]}." + ("\n\n" if rank % 2 == 0 else " ")
-        stems = [word(n) for n in dict.fromkeys(terms[at])][:EACH]
-        weights = (f"{0.527 / rank**0.5:.4f}" for rank in range(1, len(stems) + 1))
+        stems = [word(n) for n in dict.fromkeys(terms[at])][:TERMS_EACH]
+        weights = (f"{0.439 / rank**0.5:.4f}" for rank in range(1, len(stems) + 1))
         rows["article_terms"].append(f"{article}\t{{{','.join(stems)}}}\t{{{','.join(weights)}}}\n")
         columns = [
             article,
@@ -114,6 +115,7 @@ def fill(database_url: str, count: int, days: float = 60) -> None:
     """Store `count` articles, dated evenly over the last `days`, in a migrated database that holds none."""
     blank = Article("", "", "", "en")
     constants = {"bands": BANDS, "sketch": bytes(SKETCH.size), "tally": tally(Document(blank), blank)}
+    constants["features"] = FEATURES_VERSION
     shares = [zipf(PHRASES, 42), zipf(TERMS, 10), zipf(SOURCES, 5)]
     with psycopg.connect(plain_url(database_url), options="-csearch_path=newsrake_data") as db:
         if db.execute("SELECT FROM urls UNION ALL SELECT FROM feeds LIMIT 1").rowcount:

@@ -41,6 +41,8 @@ def command(files: tuple[Path, ...], jobs: int | None, **flags: object) -> None:
     layout = take_layout(flags)
     settings = settings_from(flags)
     extractor = Extractor(settings.keyphrases)
+    if settings.keyphrases.tagger:
+        extractor.preload()  # Once, for all processes.
     bad_records = 0
 
     def report(error: str) -> None:

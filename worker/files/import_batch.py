@@ -14,7 +14,7 @@ from ingest.sources.read import to_article
 from ingest.sources.record import Record, unreadable
 from ingest.web.page import Page
 from schema.articles.results import Result
-from schema.database import transact
+from schema.database import is_outage, transact
 from schema.worklist import importing, listing, outcomes
 from schema.worklist.outcomes import Outcome, Setback
 from worker.files.import_places import Place, Text, places_of, text_of
@@ -51,9 +51,19 @@ class BatchImporter:
                 fates.append(Fate("failed", unreadable(record.place, error)))
         if texts:
             with importing.turn(self._engine, (mark for text in texts for mark in text.marks)):
-                stored = self._store_texts(texts)
-            fates += stored + [Fate("known")] * (len(texts) - len(stored))
+                fates += self._store_or_blame(texts)
         return fates
+
+    def _store_or_blame(self, texts: list[Text]) -> list[Fate]:
+        try:
+            stored = self._store_texts(texts)
+        except Exception as error:
+            if is_outage(error):
+                raise
+            if len(texts) == 1:
+                return [Fate("failed", unreadable(texts[0].record.place, error))]
+            return [fate for text in texts for fate in self._store_or_blame([text])]
+        return stored + [Fate("known")] * (len(texts) - len(stored))
 
     def _texts_in(self, record: Record) -> list[Text]:
         if isinstance(record.item, InputError):
@@ -70,7 +80,7 @@ class BatchImporter:
     def _store_texts(self, texts: list[Text]) -> list[Fate]:
         digests = [digest for text in texts for digest in text.digests]
         around = transact(self._engine, importing.surroundings, [text.version for text in texts], digests, self._run)
-        with time_limit(self._seconds * len(texts)):
+        with time_limit(self._seconds):
             places = places_of(texts, around)
         transact(self._engine, importing.note_known, [each.address for each in places if each.is_known], self._run)
         new = {place.imported: place for place in places if not place.is_known}

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ingest.text.clean import clean_line
 
-WORD_BOUNDARY = re.compile(r"[\s_-]+|(?<=[a-z])(?=[A-Z])")
+WORD_BOUNDARY = re.compile(r"[\s_.-]+|(?<=[a-z])(?=[A-Z])")
 UNNAMED = "column "
 
 

@@ -11,6 +11,7 @@ from schema.reports.export import Selection
 from tests.ingest.sources.tables.test_records import write
 from tests.publisher import story
 from tests.stock import store
+from worker.files import import_batch
 from worker.files.exporting import export
 from worker.files.importing import import_files
 from worker.settings import Settings
@@ -71,6 +72,21 @@ def test_a_corrected_import_without_ids_revises_but_copies_stay_copies(load, db)
     assert (load(corrected), load(corrected)) == ((3, 0), (0, 3))
     found = db.execute("SELECT external_id, url, source, published_at IS NULL FROM articles ORDER BY 1").fetchall()
     assert found == [(str(n), f"https://a.example/{n}", "a.example", False) for n in range(3)]
+
+
+@pytest.mark.parametrize("stage", ["text_of", "places_of"])
+def test_a_record_that_raises_is_alone_blamed(settings, tmp_path, db, monkeypatch, stage):
+    def harmful(given, *rest):
+        if "Harmful" in repr(given):
+            raise RecursionError("too deep")
+        return work(given, *rest)
+
+    work, fates = getattr(import_batch, stage), []
+    monkeypatch.setattr(import_batch, stage, harmful)
+    path = write(tmp_path / "a.jsonl", [row(1), row(2, headline="Harmful"), row(3)])
+    import_files(settings, read_records([path], Layout(), print), fates.append)
+    assert [fate.message for fate in fates if fate.message] == [f"{path}:2: cannot be read (RecursionError: too deep)"]
+    assert column(db, "SELECT count(*) FROM articles") == [2]
 
 
 def test_stories_that_share_an_address_are_all_kept(load, db):
