@@ -28,6 +28,8 @@ _WORD = re.compile(r"[^\W_]+")
 
 def article_url(url: str, meta: Metadata, title: str, section: str) -> str:
     for declared in meta.all("canonical", "og:url")[:3]:
+        if declared == url:
+            return url
         try:
             address = clean_url(web_link(declared, url))
         except RejectedError:

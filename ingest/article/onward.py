@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from w3lib.html import get_meta_refresh
 
+from ingest.article.evidence import NOTICE_SIZE
 from ingest.article.model import Article
-from ingest.article.overlap import share_of_stems, stems_of
+from ingest.article.title_text import text_key
 from ingest.web.page import Page
 from ingest.web.urls import url_key, web_link
 
@@ -16,12 +17,11 @@ MAX_PAGES = 10
 MAX_REFRESH_SECONDS = 30
 """A page that waits longer is meant to be read."""
 MAX_REFRESH_BYTES = 100_000
-MIN_SHARED_TITLE = 0.6
-MIN_UNTITLED_PAGE_CHARACTERS = 300
 _MAX_LINKS = 5
 _MAX_TAG_BYTES = 2000
 
-_REL_NEXT = re.compile(rb"""rel=["']?(?:\w+ )?next\b""")
+# The search is quickest when it starts with a rare letter.
+_REL_NEXT = re.compile(rb"""xt\b(?:(?<=rel=next)|(?<=rel=["']next)|(?<=nofollow next))""")
 _HREF = re.compile(rb"""\shref\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
 _EXTENSION = re.compile(r"\.(?:s?html?|php|aspx?)\b")
 # What is added to an address for a later page: /2, -2, /page/2, ?side=2.
@@ -56,11 +56,15 @@ def next_page_of(markup: bytes, url: str) -> str:
 
 
 def _is_page_after(link: str, url: str) -> bool:
-    own, other = (_EXTENSION.sub("", url_key(address)).lower() for address in (url, link))
+    own, other = _bare(url), _bare(link)
     if "comment" in other and "comment" not in own:
         return False
     own_stems = {*_readings(own), (own, 1)}
     return any((stem, number - 1) in own_stems for stem, number in _readings(other))
+
+
+def _bare(url: str) -> str:
+    return _EXTENSION.sub("", url_key(url)).lower()
 
 
 def _readings(key: str) -> list[tuple[str, int]]:
@@ -74,14 +78,13 @@ def _readings(key: str) -> list[tuple[str, int]]:
 
 
 def continues(first: Article, later: Article, url: str) -> bool:
-    """Say whether a later page is of the same story: by its title, its canonical link, or its having the same date."""
-    if later.title == first.title or (later.url != url and url_key(later.url) == url_key(first.url)):
-        return True
-    if (share_of_stems(stems_of(first.title), later.title) or 0) >= MIN_SHARED_TITLE:
+    """Say whether the page at `url` is of the same story: by its title, its canonical link, its date or its address."""
+    if text_key(later.title).startswith(text_key(first.title)) or url_key(later.url) == url_key(first.url):
         return True
     if first.dated_itself or later.dated_itself:
         return later.published == first.published
-    return not later.title and len(later.text) >= MIN_UNTITLED_PAGE_CHARACTERS
+    extends_address = any(stem == _bare(first.url) for stem, _ in _readings(_bare(url)))
+    return extends_address and len(later.text) >= NOTICE_SIZE
 
 
 def joined(story: Article, later: Article) -> Article:

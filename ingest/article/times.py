@@ -10,7 +10,6 @@ from ingest.article.markup import Element
 from ingest.article.metadata import Metadata
 from ingest.dates import ANY_LANGUAGE, in_utc, read_time
 from ingest.feeds.entry import Entry
-from ingest.text.detect import normalise_language
 
 # A local time that is written as if it were UTC can be this far ahead.
 CLOCK_SLACK = timedelta(hours=14)
@@ -54,14 +53,6 @@ class Surroundings(NamedTuple):
     url: str
     languages: tuple[str, ...]
     """Those of the text and of the template."""
-
-
-def find_times(
-    meta: Metadata, root: Element, near_headline: Sequence[Block], url: str, entry: Entry | None
-) -> tuple[datetime | None, datetime | None]:
-    return times_of(
-        meta, Surroundings(root, None, near_headline, url, (normalise_language(meta.first("lang")),)), entry
-    )
 
 
 def times_of(meta: Metadata, page: Surroundings, entry: Entry | None) -> tuple[datetime | None, datetime | None]:

@@ -13,6 +13,8 @@ _SAME_WITH_STRAY_BYTES = {"cp1252": "utf-8"}
 # How UTF-8 looks when it has been read as a Windows code page. ftfy is slow, so it sees only such text.
 _TAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 _GARBLED = re.compile(f"[ÂÃÄÅÎÏÐÑ×ØÙĂĹ]{_TAIL}|[à-ï]{_TAIL}{{2}}|[РС][Ђ-ЌЎЏђ-ќўџ°µ»‚]|вЂ")
+_MAY_BE_GARBLED = re.compile(f"[ÂÃÄÅÎÏÐÑ×ØÙĂĹà-ïРСв](?:{_TAIL}|[Ђ-ЌЎЏђ-ќўџ])")
+"""Several times quicker, since it begins with one class of characters."""
 
 
 def _as_western(error: UnicodeError) -> tuple[str, int]:
@@ -35,7 +37,7 @@ def mended(text: str) -> str:
     """Undo an encoding that was done twice, and drop soft hyphens."""
     if text.isascii():
         return text
-    if _GARBLED.search(text):
+    if _MAY_BE_GARBLED.search(text) and _GARBLED.search(text):
         from ftfy import fix_encoding
 
         text = "\n".join(map(fix_encoding, text.split("\n")))

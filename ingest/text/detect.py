@@ -67,6 +67,11 @@ _TELLTALES = {
     "en": _words("the and that with from this which have has been were their they would its are said of"),
     "de": _words("und nicht das ist mit von sich auf für auch eine einen wird werden nach zu im bei dass dem sind"),
     "fr": _words("les des est dans pour une sur pas qui avec au aux du et ont cette été sont ses leur à"),
+    "es": _words("los las y el por pero muy fue han hay sus según también más ya años tras desde"),
+    "it": _words("il di che della delle degli nel nella sono è gli anche più dalla alla dei questo stato"),
+    "nl": _words("het een van niet zijn voor ook maar wordt worden naar werd uit bij heeft hij volgens"),
+    "pt": _words("não uma os ao foi são pelo pela também mais dos das já seu sua com em à"),
+    "sv": _words("och att är för inte till från säger också efter enligt när ett blev"),
     "nb": _words("å av ikkje etter ble seg opp ut blir hadde mot frå gjennom sier noe inn vært"),
 }
 # Only forms that the other written standard does not allow.

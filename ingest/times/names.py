@@ -52,17 +52,18 @@ def _months(language: str) -> dict[str, set[int]]:
 def month_of(key: str, language: str) -> int | None:
     """Return the month that a key names in a language, or with "" in any, unless it could be several."""
     names = _months(language)
-    meant = names.get(key) or {month for name in names if _is_other_form(key, name) for month in names[name]}
+    ending = 0 if language in ("en", "") else MAX_ENDING
+    meant = names.get(key) or {month for name in names if _is_other_form(key, name, ending) for month in names[name]}
     return min(meant) if len(meant) == 1 else None
 
 
-def _is_other_form(word: str, name: str) -> bool:
-    """Publishers shorten a name in their own ways, and inflect it."""
+def _is_other_form(word: str, name: str, ending: int) -> bool:
+    """Publishers shorten a name in their own ways, and outside English they inflect it."""
     if not word.isalpha():
         return False
     if len(word) >= MIN_ABBREVIATION and name.startswith(word):
         return True
-    return len(name) >= MIN_INFLECTED and word.startswith(name) and len(word) - len(name) <= MAX_ENDING
+    return len(name) >= MIN_INFLECTED and word.startswith(name) and len(word) - len(name) <= ending
 
 
 def zone_of(name: str) -> tzinfo | None:

@@ -97,7 +97,8 @@ def test_a_lone_notice_that_nothing_spoke_against_is_replaced_at_a_later_look(wo
     for passed in [0, *hours]:
         worker.later(passed * 3600)
     site.stories([0])
-    worker.later(27 * 3600)
+    for _ in range(1 if hours else 9):  # Between two long texts that nothing vouches for, the lasting one wins.
+        worker.later(27 * 3600)
     assert worker.titles() == titles([0])
 
 
