@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import Any
 
 CALENDAR = Path(__file__).with_name("calendar.json.gz")
-TOKEN = re.compile(r"[^\W\d_]+|\d+")
 _MARKS = ("Mn", "Mc", "Cf")
+# From Devanagari to Burmese, vowels are written as marks, and they tell one month from another.
+_VOWELS = "".join(c for c in map(chr, range(0x900, 0x10A0)) if unicodedata.category(c) in _MARKS)
+TOKEN = re.compile(rf"(?:[^\W\d_]|[{_VOWELS}])+|\d+")
 MIN_ABBREVIATION = 3
 MIN_INFLECTED, MAX_ENDING = 4, 3
 """A name of at least so many letters may take a case ending of at most so many."""
@@ -19,9 +21,10 @@ SEASONAL_ZONES = {"et": "New_York", "ct": "Chicago", "mt": "Denver", "pt": "Los_
 
 
 def folded(text: str) -> str:
-    """Return the text in lower case, without accents or other marks, on one line."""
+    """Return the text in lower case, without accents, on one line."""
     if not text.isascii():
-        bare = "".join(c for c in unicodedata.normalize("NFKD", text) if unicodedata.category(c) not in _MARKS)
+        parts = unicodedata.normalize("NFKD", text)
+        bare = "".join(c for c in parts if unicodedata.category(c) not in _MARKS or c in _VOWELS)
         text = unicodedata.normalize("NFC", bare).replace("\u2212", "-")
     return " ".join(text.lower().replace("ı", "i").split())
 
