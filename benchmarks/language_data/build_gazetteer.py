@@ -64,7 +64,9 @@ def places() -> Iterator[tuple[str, int]]:
             yield from (
                 (name.removesuffix("市"), gazetteer.TOWN) for name in town["alternatenames"] if HAN.fullmatch(name)
             )
-    yield from ((part.name, gazetteer.REGION) for part in pycountry.subdivisions)
+    for part in pycountry.subdivisions:
+        yield part.name, gazetteer.REGION
+        yield pycountry.remove_accents(part.name), gazetteer.REGION
     for code in LANGUAGES.split():
         yield from (
             (name.replace(" & ", " and "), gazetteer.REGION) for name in babel.Locale(code).territories.values()
@@ -119,7 +121,7 @@ def main() -> None:
     # The language that uses a word most decides: to German, every English word looks like a name.
     for _, word, kind, chance in {guess.word: guess for guess in sorted(found)}.values():
         if kind != CONCEPT and chance > MIN_GUESS:
-            entries[word] |= (kind + 1) << gazetteer.GUESS_SHIFT | (gazetteer.SURE_GUESS if chance > SURE else 0)
+            entries[word] |= gazetteer.guess_of(kind) | (gazetteer.SURE_GUESS if chance > SURE else 0)
     write(gazetteer.FOLDER, gazetteer.CODE, {word: str(value) for word, value in entries.items()})
 
 

@@ -56,22 +56,26 @@ def endings(labels: Mapping[str, str], heads_from: int | None = None) -> dict[st
     `heads_from` letters or more also decides for the compounds that end in it.
     """
     words = sorted(((WORD_START + word)[::-1], label) for word, label in labels.items())
-    return dict(_endings(words, 0, "", heads_from))
+    return dict(_endings(words, 0, "", heads_from, False))
 
 
 def _endings(
-    words: list[tuple[str, str]], depth: int, inherited: str, heads_from: int | None
+    words: list[tuple[str, str]], depth: int, inherited: str, heads_from: int | None, headed: bool
 ) -> Iterator[tuple[str, str]]:
-    """`words` are spelt backwards and sorted, and share their first `depth` letters."""
+    """`words` are spelt backwards and sorted, and share their first `depth` letters. If `headed`, those hold a head."""
     labels = Counter(label for _, label in words)
-    label = max(labels, key=lambda label: (labels[label], label == inherited)) if depth else ""
-    if heads_from and depth >= heads_from:
-        label = next((own for word, own in words if word[depth:] == WORD_START), label)
+    head = next((own for word, own in words if word[depth:] == WORD_START), None)
+    if heads_from and depth >= heads_from and head is not None:
+        label, headed = head, True
+    elif not depth or (headed and len(words) > 1):
+        label = inherited  # "Energiedichte" follows "Dichte", although it also ends as "Gedichte" does.
+    else:
+        label = max(labels, key=lambda label: (labels[label], label == inherited))
     ending = words[0][0] if len(words) == 1 else words[0][0][:depth]
     if heads_from and len(words) == 1 and len(ending) > max(depth, heads_from):
         ending = ending.removesuffix(WORD_START)
     if label != inherited:
         yield ending[::-1], label
-    if len(labels) > 1:
+    if len(words) > 1 and set(labels) != {label}:
         for _, group in groupby(words, lambda item: item[0][depth]):
-            yield from _endings(list(group), depth + 1, label, heads_from)
+            yield from _endings(list(group), depth + 1, label, heads_from, headed)

@@ -8,6 +8,7 @@ from ingest.keyphrases.results import Keyphrase
 from ingest.keyphrases.tags import subject
 from ingest.text.arrays import Bools, Floats, Ints
 from ingest.text.document import SECTIONS, Document
+from ingest.text.language import UPPER
 from ingest.text.patterns import SPACE
 
 
@@ -82,4 +83,16 @@ def keyphrase(
     key, tag, kind = subject(document, shown, end)
     if not stem:
         key = document.key(shown, end, stem=False)
-    return Keyphrase(document.written(shown, end), key, score, rake_score, SECTIONS[section], offsets, tag, kind)
+    return Keyphrase(_phrase(document, firsts, lengths, shown, end), key, score, rake_score, SECTIONS[section], offsets, tag, kind)
+
+
+def _phrase(document: Document, firsts: list[int], lengths: list[int], shown: int, end: int) -> str:
+    """Where the article mostly says "WHO", that is the phrase, and the tag spells it out."""
+    phrase = document.written(shown, end)
+    if 2 * lengths.count(1) > len(lengths) and end - shown > 1:
+        short = [first for first, size in zip(firsts, lengths, strict=True) if size == 1]
+        abbreviations = [first for first in short if document.has_at(first, UPPER) and document.telling.item(first)]
+        if abbreviations:
+            abbreviation = document.written(abbreviations[0], abbreviations[0] + 1)
+            return phrase if abbreviation in phrase.upper().split() else abbreviation
+    return phrase

@@ -28,7 +28,7 @@ from ingest.text.patterns import (
 )
 
 SECTIONS = ("title", "lead", "body")
-TELLING, IN_NAME = 1, 2
+TELLING, IN_NAME, OWN_CAPITAL = 1, 2, 4
 """The bits of `Document.casing`."""
 _PARTING = "\n\n"
 _GAPS = Memo(classify_gap, Allowance(10_000))
@@ -165,6 +165,22 @@ class Document:
         return np.bincount(self.pairs)[self.pairs]
 
     @cached_property
+    def case_uses(self) -> tuple[Bools, Bools]:
+        """Whether the article has each word anywhere in lower case, and with a capital in mid-sentence."""
+        types = self.types
+        lower, capital = np.zeros((2, len(self)), bool)
+        lower[types[self.has(flag.LOWER)]] = True
+        capital[types[self.telling & self.has(flag.CAPITAL | flag.INNER_CAPITAL)]] = True
+        return lower[types], capital[types]
+
+    @cached_property
+    def own_capital(self) -> Bools:
+        """Words that the article always writes with a capital, though they are no title or kind of institution."""
+        lower, capital = self.case_uses
+        own: Bools = capital & ~lower & ~self.has(flag.STANDARD | flag.ROLE | flag.BODY)
+        return own
+
+    @cached_property
     def names(self) -> Names:
         return find_names(self)
 
@@ -193,7 +209,8 @@ class Document:
     @cached_property
     def casing(self) -> bytes:
         """For each word, what is known of the reason for its case."""
-        return (self.telling.view(np.uint8) * TELLING + self.proper.view(np.uint8) * IN_NAME).tobytes()
+        telling, proper, own = (bits.view(np.uint8) for bits in (self.telling, self.proper, self.own_capital))
+        return (telling * TELLING + proper * IN_NAME + own * OWN_CAPITAL).tobytes()
 
     def with_names(self, names: Names) -> "Document":
         """Return a copy in which these are the names."""

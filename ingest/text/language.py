@@ -9,10 +9,11 @@ from zlib import crc32
 import numpy as np
 import Stemmer
 
+from ingest.text.agreement import german_nominative
 from ingest.text.arrays import digest
 from ingest.text.frequencies import RARE, Frequencies
 from ingest.text.memo import Allowance, Memo
-from ingest.text.names.gazetteer import gazetteer
+from ingest.text.names.gazetteer import LISTS, gazetteer
 from ingest.text.particles import Particles
 from ingest.text.patterns import HIRAGANA, STRAY_APOSTROPHES, UNSPACED, word_pattern
 from ingest.text.segmenters import SEGMENTERS, simplify
@@ -22,8 +23,7 @@ from ingest.text.wordlists import own_words, spacy_words
 
 MAX_WORD_LENGTH = 48
 MAX_KANJI = 8
-_DEFINITE_GENITIVES = ("ens", "ets", "enes", "anes", "rnes", "as")
-_LONGEST_PLAIN = 5
+_LONGEST_PLAIN = 4
 """So short a word is never taken for a genitive by its spelling."""
 CACHED_WORDS = Allowance(200_000)
 """For all languages together: about 40 MB."""
@@ -163,6 +163,8 @@ class Language:
         return (self._stemmer.stemWord(folded) or folded) if self._stemmer else folded
 
     def _name_words(self, written: str) -> tuple[str, ...]:
+        if self.capitalises_nouns:
+            written = german_nominative(self.forms, written)
         words = self.fold(written).replace(".", "").split()
         if self.forms:
             return tuple(words)
@@ -174,7 +176,7 @@ class Language:
         flags = self._flags(written, word)
         level = self.frequencies.level(word)
         if self.plain_genitive and word.endswith("s") and self._is_genitive(word, flags, level):
-            flags |= GENITIVE
+            flags |= GENITIVE | self._listed.get(word[:-1], 0) & BODY
         hashed = stem_hash = lemma_hash = digest(word)
         if flags & NONWORD:
             return _pack(hashed, hashed, hashed, flags, UNKNOWN, len(written), level, 0, 0, 0)
@@ -229,16 +231,20 @@ class Language:
         if word.endswith("s") and (flags & GENITIVE or (not known and not more & EVERYDAY)):
             word = word[:-1]
             known = gazetteer().get(word, 0)
+            more |= GENITIVE if known & LISTS and self.capitalises_nouns else 0
         return more, known, _checksum(word[-3:]), _checksum(word[-5:])
 
     def _is_genitive(self, word: str, flags: int, level: int) -> bool:
         """Genitives such as "landets" and "Norges" are commoner without their s; "tendens" and "Thomas" are not."""
         bare = word[:-1]
-        if len(word) <= _LONGEST_PLAIN or not (flags & CAPITAL or word.endswith(_DEFINITE_GENITIVES)):
+        if len(word) <= _LONGEST_PLAIN:
             return False
-        if flags & LOWER and (lemma := self.forms.noun(bare)) != bare and level == RARE:
-            return self.forms.listing(word) < self.forms.listing(lemma)
-        return self.frequencies.level(bare) > level and (not word.endswith("as") or self.forms.listing(word) != LISTED)
+        if flags & CAPITAL:
+            return self.frequencies.level(bare) > level
+        lemma = self.forms.noun(bare)
+        if self.forms.listing(word) >= self.forms.listing(lemma):
+            return False
+        return self.frequencies.level(bare) > level or (level == RARE and lemma != bare)
 
     def _quarters(self, word: str, flags: int) -> bytes:
         found = self.classes.quarters(word)

@@ -34,7 +34,9 @@ class Change(NamedTuple):
 
     def apply(self, word: str) -> str:
         kept = len(word) - len(self.ending)
-        return word[:kept] + self.replacement if word.endswith(self.ending) and (kept or self.replacement) else word
+        return (
+            word[:kept] + self.replacement if word.endswith(self.ending) and kept + len(self.replacement) > 1 else word
+        )
 
 
 UNCHANGED = Change()
@@ -44,6 +46,7 @@ class WordForms:
     """Takes and gives folded words."""
 
     def __init__(self, code: str) -> None:
+        self.code = code
         self._nouns = Table.shipped(NOUNS, code, Change.parse)
         self._adjectives = Table.shipped(ADJECTIVES, code, Change.parse)
         self._singular_too = _SINGULAR_TOO.get(code, ())

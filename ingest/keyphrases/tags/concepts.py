@@ -1,17 +1,19 @@
 """A concept as an editor would print it: its noun in the dictionary form, its adjectives in agreement."""
 
+import re
 from dataclasses import dataclass
 from os.path import commonprefix
 
-from ingest.keyphrases.tags.agreement import agreeing
 from ingest.text import language as flag
-from ingest.text.document import IN_NAME, TELLING
+from ingest.text.agreement import agreeing
+from ingest.text.document import IN_NAME, OWN_CAPITAL, TELLING
 from ingest.text.language import Language
 from ingest.text.names.gazetteer import LISTS, REGION, TOWN, gazetteer
 from ingest.text.patterns import mend_apostrophes
 from ingest.text.word_forms import PLURAL
 
 _LONGEST_ACRONYM = 5
+_DECADE = re.compile(r"\d+-(?:år|tal)(?:[ae]|l?et|ene|en)")
 
 
 @dataclass(slots=True)
@@ -73,7 +75,8 @@ def _joined(words: list[_Word]) -> str:
 def _read(language: Language, gap: str, written: str, case: int) -> _Word:
     flags, (noun, adjective, _, _) = language.properties(written)
     word = _Word(gap, written, language.fold(written), flags, noun, adjective, bool(case & IN_NAME))
-    if flags & flag.CAPITAL and not word.named:
+    own = case & OWN_CAPITAL and not flags & flag.UPPER and not language.capitalises_nouns
+    if flags & flag.CAPITAL and not word.named and not own:
         word.shown = _recased(language, word, bool(case & TELLING))
     return word
 
@@ -116,7 +119,7 @@ def _make_singular(language: Language, words: list[_Word]) -> None:
 def _make_plain(language: Language, words: list[_Word], lemma: str) -> None:
     """For the languages that put the noun last."""
     forms, head = language.forms, words[-1]
-    if head.named or head.flags & flag.NONWORD:
+    if head.named or head.flags & flag.NONWORD or _DECADE.fullmatch(head.folded):
         return
     before = head.folded
     if head.shown.endswith("s") and head.shown[:-1].isupper():  # MPs
@@ -136,4 +139,4 @@ def _make_plain(language: Language, words: list[_Word], lemma: str) -> None:
         else:
             attribute = word.adjective > (2 if word.flags & flag.STANDARD else 0)
         if attribute and not word.named:
-            word.become(agreeing(language, word.folded, gender))
+            word.become(agreeing(language.forms, word.folded, gender))

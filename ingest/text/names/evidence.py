@@ -40,6 +40,8 @@ _CASE_FLAGS = CAPITALS | flag.LOWER | flag.STANDARD | flag.NONWORD
 _WORD_BANK_FLAGS = flag.EVERYDAY | flag.EVERYDAY_TAIL
 FAMILIES = {"en": 1, "nb": 2, "nn": 2, "da": 2, "sv": 2, "de": 3, "lb": 3, "nl": 4} | dict.fromkeys(flag.HEAD_FIRST, 4)
 """Languages that write names alike. Any other is family 0."""
+WELL_TAUGHT = ("en", "nb", "nn", "da", "sv")
+"""The model has learnt these, or their close kin, from names that people marked. Elsewhere it is trusted less."""
 
 
 def possible_words(document: "Document") -> Ints:

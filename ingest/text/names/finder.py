@@ -6,10 +6,11 @@ import numpy as np
 
 from ingest.text import language as flag
 from ingest.text.arrays import Bools
+from ingest.text.names import doubts
 from ingest.text.names.completion import completed
-from ingest.text.names.evidence import CAPITALS
+from ingest.text.names.evidence import CAPITALS, WELL_TAUGHT
 from ingest.text.names.forms import link
-from ingest.text.names.gazetteer import REGION
+from ingest.text.names.gazetteer import GIVEN_NAME, REGION, SURNAME
 from ingest.text.names.marking import marked_spans
 from ingest.text.names.mentions import CONCEPT, PERSON, PLACE, Names, Span, odds_of
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from ingest.text.document import Document
 
 _SMALL = flag.STANDARD | flag.CLITIC
+_LONGEST_FIRST_NAME = 9
 
 
 def find_names(document: "Document") -> Names:
@@ -25,17 +27,31 @@ def find_names(document: "Document") -> Names:
     if caseless.any():
         cased = [span for span in spans if not caseless[span.first : span.last].any()]
         spans = sorted([*cased, *_caseless_spans(document, caseless)])
-    return names_of(document, spans)
+    whole = _whole(document, spans)
+    doubtful = doubts.doubtful(document)
+    if document.language.code in WELL_TAUGHT or len(document.roles):
+        return link(document, _without(whole, doubtful))
+    names = link(document, _without(whole, doubtful | doubts.unvouched(document, whole)))
+    doubts.check_kinds(document, names)
+    return names
 
 
 def names_of(document: "Document", spans: list[Span]) -> Names:
-    """Make names of the spans that the model, a tagger or a segmenter has marked. They must be in order."""
+    """Make names of the spans that a tagger has marked. They must be in order."""
+    return link(document, _whole(document, spans))
+
+
+def _whole(document: "Document", spans: list[Span]) -> list[Span]:
     flags = document.flags.tolist()
-    edges = _SMALL | flag.ROLE
-    spans = [_trimmed(span, flags) if (flags[span.first] | flags[span.last - 1]) & edges else span for span in spans]
-    whole = completed(document, [span for span in spans if span.first < span.last], flags)
-    doubtful = _doubtful(document).tobytes()
-    return link(document, [span for span in whole if span.last - span.first > 1 or not doubtful[span.first]])
+    trimmed = (
+        _trimmed(document, span, flags) if span.last - span.first > 1 or flags[span.first] & _SMALL else span
+        for span in spans
+    )
+    return completed(document, [span for span in trimmed if span.first < span.last], flags)
+
+
+def _without(spans: list[Span], doubtful: Bools) -> list[Span]:
+    return [span for span in spans if span.last - span.first > 1 or not doubtful.item(span.first)]
 
 
 def _caseless_spans(document: "Document", caseless: Bools) -> list[Span]:
@@ -45,16 +61,32 @@ def _caseless_spans(document: "Document", caseless: Bools) -> list[Span]:
     return [Span(at, at + 1, odds_of(kinds.item(at))) for at in (caseless & (kinds != CONCEPT)).nonzero()[0].tolist()]
 
 
-def _trimmed(span: Span, flags: list[int]) -> Span:
-    """Drop the small words at either end ("the", "of", "'s"), and the titles before a person's name."""
+def _trimmed(document: "Document", span: Span, flags: list[int]) -> Span:
+    """Drop the small words at either end ("the", "of", "'s"), and what stands before a person's name."""
     first, last, odds = span
-    while first < last and (
-        _is_small(flags[first]) or (_is_title(flags[first]) and first + 1 < last and span.kind == PERSON)
-    ):
+    if span.kind == PERSON:
+        first = _after_titles(document, span, flags)
+    while first < last and _is_small(flags[first]):
         first += 1
     while first < last and _is_small(flags[last - 1]):
         last -= 1
-    return Span(first, last, odds)
+    return span if last - first == span.last - span.first else Span(first, last, odds)
+
+
+def _after_titles(document: "Document", span: Span, flags: list[int]) -> int:
+    """Return where the name starts in "Special Envoy Hammer" or "Goalkeeper Nell Varga"."""
+    first = span.first
+    for at in range(span.first, span.last - 1):
+        known = document.known.item(at)
+        if _is_title(flags[at]):
+            first = at + 1
+        elif known & (GIVEN_NAME | SURNAME) or not flags[at] & (flag.EVERYDAY | flag.EVERYDAY_TAIL):
+            break
+        elif (
+            at + 2 < span.last and document.known.item(at + 1) & GIVEN_NAME and (flags[at] & flag.EVERYDAY or not known)
+        ) or (document.end.item(at) - document.start.item(at) > _LONGEST_FIRST_NAME and not known):
+            first = at + 1
+    return first
 
 
 def _is_small(flags: int) -> bool:
@@ -63,22 +95,3 @@ def _is_small(flags: int) -> bool:
 
 def _is_title(flags: int) -> bool:
     return bool(flags & flag.ROLE) or flags & (flag.SEED | flag.NAME) == flag.SEED
-
-
-def _doubtful(document: "Document") -> Bools:
-    """Say which words are no name by themselves, whatever the model thinks.
-
-    A stopword is one only in capitals, or if it is a known name in mid-sentence: "WHO", "Per". "The Ministry" is a
-    ministry like any other. And an everyday word needs more than a capital, if the article also has it without one.
-    """
-    telling, types, known = document.telling, document.types, document.known
-    stopword = (document.flags & (flag.STANDARD | flag.UPPER) == flag.STANDARD) & ~(telling & (known > 0))
-    lower, named = np.zeros((2, len(types)), bool)
-    lower[types[document.has(flag.LOWER)]] = True
-    named[types[telling & document.has(CAPITALS)]] = True
-    lower, named = lower[types], named[types]
-    everyday = document.flags & (flag.EVERYDAY | flag.UPPER) == flag.EVERYDAY
-    inflected = document.has(flag.EVERYDAY | flag.EVERYDAY_TAIL) & (document.word != document.lemma) & (known == 0)
-    word = (document.has(flag.EVERYDAY) & lower & ~named) | (everyday & lower & (known == 0)) | (inflected & ~named)
-    doubtful: Bools = stopword | word | document.has(flag.BODY)
-    return doubtful

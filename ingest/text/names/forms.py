@@ -8,8 +8,8 @@ import numpy as np
 
 from ingest.text import language as flag
 from ingest.text.names import genitives
-from ingest.text.names.gazetteer import LISTS, SURE_GUESS, gazetteer
-from ingest.text.names.mentions import CONCEPT, PERSON, PLACE, Names, Span
+from ingest.text.names.gazetteer import LISTS, REGION, SURE_GUESS, TOWN, gazetteer
+from ingest.text.names.mentions import CONCEPT, ORGANISATION, PERSON, PLACE, Names, Span
 from ingest.text.names.printing import printed
 
 if TYPE_CHECKING:
@@ -37,8 +37,8 @@ class _Form:
     def absorb(self, other: "_Form") -> None:
         self.mentions += other.mentions
         self.odds = list(map(add, self.odds, other.odds))
-        # A full name shows that it is a person's better than all the uses of the surname do.
-        if self.kind != CONCEPT and not (self.kind == PERSON and len(self.words) > 1):
+        # A full name shows that it is a person's or a firm's better than all the uses of its short form do.
+        if len(self.words) == 1 or self.kind not in (PERSON, ORGANISATION, CONCEPT):
             self.kind = self.odds.index(max(self.odds))
 
 
@@ -133,10 +133,13 @@ class _Linker:
             remaining = iter(full.words)
             within = all(word in remaining for word in short.words)
             return within and not sure_place and (closes or short.kind != PLACE)
-        if short.kind == PLACE or full.kind == PLACE:
+        if self._document.known.item(self._spans[short.mentions[0]].first) & (TOWN | REGION) and short.kind == PLACE:
             return False
+        suffixes = self._document.language.suffixes
         if full.words[:size] == short.words:  # "Apple" for "Apple Inc"
-            return self._document.language.suffixes.issuperset(full.words[size:])
+            return suffixes.issuperset(full.words[size:])
+        if closes and suffixes.issuperset(full.words[:-size]):  # "Everton" for "FC Everton"
+            return True
         return closes and size == 1 and self._stands_for(short, full)
 
     def _stands_for(self, short: _Form, full: _Form) -> bool:

@@ -13,6 +13,10 @@ GUESS_SHIFT = 4
 GUESS, SURE_GUESS = 7 << GUESS_SHIFT, 128
 
 
+def guess_of(kind: int) -> int:
+    return (kind + 1) << GUESS_SHIFT
+
+
 @cache
 def gazetteer() -> Table[int]:
     """Its words are in lower case. It also has the places with a small word inside, such as "møre og romsdal"."""

@@ -7,7 +7,7 @@ import numpy as np
 from ingest.text import language as flag
 from ingest.text.arrays import Bools, Floats, Ints
 from ingest.text.names import evidence, model
-from ingest.text.names.gazetteer import GIVEN_NAME, GUESS, GUESS_SHIFT, REGION, TOWN, gazetteer
+from ingest.text.names.gazetteer import GIVEN_NAME, GUESS, REGION, TOWN, gazetteer, guess_of
 from ingest.text.names.mentions import CONCEPT, KINDS, PERSON, PLACE, Span, odds_of
 from ingest.text.patterns import SPACE
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ingest.text.document import Document
 
 _NEVER = -50.0
+_EVERYDAY = flag.EVERYDAY | flag.EVERYDAY_TAIL
 _NO_PART = flag.STANDARD | flag.ROLE | flag.LOWER_TAIL | flag.NONWORD
 # The log-odds above which a word is in a name. A content word without a capital needs the strongest evidence.
 _NEEDED_ODDS, _NEEDED_IN_LOWER_CASE = -0.5, 1.0
@@ -69,6 +70,12 @@ class _Words:
         mean = np.bincount(forms, odds * votes)[forms] / np.maximum(np.bincount(forms, votes)[forms], 1)
         odds += shared * np.where(telling, _SHARED_IF_TELLING, _SHARED) * (mean - odds)
         inside: Bools = odds > np.where(content & ~capital, _NEEDED_IN_LOWER_CASE, _NEEDED_ODDS)
+        if not self._document.language.capitalises_nouns:
+            # "The Ashes". But English gives "French" a capital too.
+            noun = self._document.classes[self._at, 1] == 0
+            inside |= (
+                self._document.own_capital[self._at] & telling & noun & self._has(_EVERYDAY) & ~self._has(_NO_PART)
+            )
         # Rules judge numbers better, since they see what the number counts.
         return inside & ~self._has(flag.NUMBER)
 
@@ -78,23 +85,39 @@ class _Words:
         spare = self._has(flag.CAPITAL) & ~inside & ~self._has(_NO_PART)
         # A first name is followed by a surname, even if that is a common noun as well: "Martin Keller".
         first_name = inside & personal & (self._known & GIVEN_NAME > 0) & (self._document.section[self._at] > 0)
+        first_name &= ~self._has(flag.GENITIVE)
         first_name[1:] &= ~(inside[:-1] & adjacent)
         uninflected = (self._document.word == self._document.lemma)[self._at]
         joined = first_name[:-1] & ((spare & uninflected) | (self._has(flag.NAME) & self._capital))[1:]
         # "Universität Hamburg", "FC Porto"
-        place = (self._known & (TOWN | REGION) > 0) | (self._known & GUESS == (PLACE + 1) << GUESS_SHIFT)
+        place = (self._known & (TOWN | REGION) > 0) | (self._known & GUESS == guess_of(PLACE))
         joined |= (self._has(flag.BODY) & self._capital)[:-1] & (inside & place)[1:]
-        if not self._document.language.capitalises_nouns:
-            joined |= (spare & self._telling)[:-1] & (inside & ~personal)[1:]
-            # "Doctors Without Borders"
-            small = (
-                self._has(flag.STANDARD) & ~self._has(flag.SEED | flag.ABBREVIATION) & self._capital & self._telling
-            )[1:-1]
-            between = small & inside[:-2] & inside[2:] & adjacent[:-1] & adjacent[1:] & ~personal[2:]
-            joined[:-1] |= between
-            joined[1:] |= between
+        if self._document.language.capitalises_nouns:
+            # Neither word of "Europa League" is a German noun, which is all that a capital would show.
+            foreign = self._has(flag.CAPITAL) & ~self._has(_NO_PART | _EVERYDAY | flag.GENITIVE)
+            joined |= foreign[:-1] & foreign[1:] & (inside[:-1] | inside[1:]) & ~personal[1:]
+            # And an adjective has a capital only in a name: "die Zentrale Wahlkommission".
+            noun, adjective, _, _ = self._document.classes[self._at].T
+            joined |= ((adjective > 2) & (noun == 0) & self._capital & self._telling)[:-1] & (
+                self._capital & ~personal
+            )[1:]
+        else:
+            joined |= self._runs_of_capitals(spare & self._telling)
         pairs = (joined & adjacent).nonzero()[0]
         inside[pairs] = inside[pairs + 1] = self._continues[pairs] = True
+
+    def _runs_of_capitals(self, spare: Bools) -> Bools:
+        """Say which neighbours are one name because both have a capital: "Doctors Without Borders"."""
+        thing = self._inside & ~self._personal
+        joined: Bools = spare[:-1] & (thing | spare)[1:]
+        small = (
+            self._flags & (flag.STANDARD | flag.CAPITAL | flag.SEED | flag.ABBREVIATION) == flag.STANDARD | flag.CAPITAL
+        )
+        between = (small & self._telling)[1:-1] & (thing | spare)[:-2] & (thing | spare)[2:]
+        between &= self._adjacent[:-1] & self._adjacent[1:]
+        joined[:-1] |= between
+        joined[1:] |= between
+        return joined
 
     def join_known_places(self) -> None:
         """Join the places that have a small word in the middle: "Sogn og Fjordane", "Rio de Janeiro"."""

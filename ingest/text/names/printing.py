@@ -2,6 +2,7 @@
 
 import re
 
+from ingest.text.agreement import german_nominative
 from ingest.text.language import Language
 from ingest.text.names.gazetteer import LISTS, REGION, TOWN, gazetteer
 from ingest.text.word_forms import LISTED
@@ -20,6 +21,8 @@ def printed(language: Language, written: str, genitive: bool, telling: bool) -> 
         return name + "."
     if name.isupper() and not telling:
         name = " ".join(_unshouted(language, word, " " in name) for word in name.split())
+    if language.capitalises_nouns:
+        return german_nominative(language.forms, name)
     return _nominative(language, name) if language.nominatives else name
 
 

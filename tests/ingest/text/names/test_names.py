@@ -34,6 +34,11 @@ def subjects(body, language="en", title=""):
         ("nb", "Brevet kom fra Klima- og miljødepartementet i går.", "Klima- og miljødepartementet"),
         ("nb", "Laget rykker opp til 3. divisjon. I 3. divisjon venter nye lag.", "3. divisjon"),
         ("de", "Am Abend verlor der 1. FC Nürnberg sein Heimspiel.", "1. FC Nürnberg"),
+        ("en", "She works for Engineers Without Borders now.", "Engineers Without Borders"),
+        ("en", "He led the Ministry of Trade and Industry for years.", "Ministry of Trade and Industry"),
+        ("de", "Er sprach mit der Europäischen Union über die Zölle.", "Europäische Union"),
+        ("fr", "Il dirige la Fédération nationale des transports (FNT).", "Fédération nationale des transports"),
+        ("ru", "Вчера он вернулся из Германии.", "Германия"),
         ("pt", "A chuva parou em Rio de Janeiro durante a noite.", "Rio de Janeiro"),
     ],
 )
@@ -121,3 +126,8 @@ def test_mentions_are_in_order_and_each_subject_is_shown_by_its_own(words, langu
     assert subject[fullest].tolist() == list(range(len(kind)))
     assert all(printed)
     assert (document.mention_at >= 0).sum() == (last - first).sum()
+
+
+def test_german_nouns_are_no_names_for_their_capitals():
+    text = "Der Mensch sucht einen Sinn, sagten die Delegierten in Hamburg über die EU-Richtlinien."
+    assert list(subjects(text, "de")) == ["Hamburg"]

@@ -1,7 +1,7 @@
 """The form of an adjective before a noun in its dictionary form: "elektrisk ferge", "nytt sykehus", "rotes Haus"."""
 
-from ingest.text.language import Language
-from ingest.text.word_forms import MASCULINE, NEUTER, PLURAL
+from ingest.text.names.gazetteer import GIVEN_NAME, gazetteer
+from ingest.text.word_forms import LISTED, MASCULINE, NEUTER, PLURAL, WordForms
 
 _GERMAN_ENDINGS = {MASCULINE: "er", NEUTER: "es"}
 _SMALL = {"da": ("lille", "lille"), "nb": ("liten", "lite"), "nn": ("liten", "lite"), "sv": ("liten", "litet")}
@@ -9,21 +9,35 @@ _SMALL_FORMS = ("små", "lille", "lilla", "vesle")
 _VOWELS = "aeiouyæøåäö"
 
 
-def agreeing(language: Language, adjective: str, gender: str) -> str:
-    code = language.code
+def agreeing(forms: WordForms, adjective: str, gender: str) -> str:
+    code = forms.code
     if code == "de":
         inflected = adjective.endswith(("e", "en", "em", "er", "es"))
-        root = language.forms.adjective(adjective).removesuffix("e")
+        root = forms.adjective(adjective).removesuffix("e")
         return root + _GERMAN_ENDINGS.get(gender, "e") if inflected else adjective
     if code == "nl":
-        return language.forms.adjective(adjective) if gender == NEUTER else adjective
+        return forms.adjective(adjective) if gender == NEUTER else adjective
     if code not in _SMALL or gender == PLURAL:
         return adjective
     if adjective in _SMALL_FORMS:
         return _SMALL[code][gender == NEUTER]
     # Only the definite and the plural, which end in a vowel, have to change.
-    plain = language.forms.adjective(adjective) if adjective.endswith(("e", "a")) else adjective
+    plain = forms.adjective(adjective) if adjective.endswith(("e", "a")) else adjective
     return _scandinavian_neuter(code, plain) if gender == NEUTER and plain != adjective else plain
+
+
+def german_nominative(forms: WordForms, name: str) -> str:
+    """Return "Rotes Kreuz" for "Roten Kreuzes", and "Vereinigte Staaten" for "Vereinigten Staaten"."""
+    *opening, last = name.split()
+    adjective = opening[0].lower() if len(opening) == 1 else ""
+    root, noun = forms.adjective(adjective), forms.noun(last.lower())
+    if root == adjective or forms.listing(root) != LISTED or not forms.listing(noun):
+        return name
+    if gazetteer().get(adjective, 0) & GIVEN_NAME:
+        return name
+    genitive = last.lower() in (noun + "s", noun + "es")
+    gender = forms.gender(noun) if genitive or last.lower() == noun else PLURAL
+    return f"{agreeing(forms, adjective, gender).capitalize()} {last[: len(noun)] if genitive else last}"
 
 
 def _scandinavian_neuter(code: str, plain: str) -> str:
