@@ -105,7 +105,7 @@ def english(bank: WordBank) -> dict[str, str]:
     lemmas = {noun: noun for noun in nouns}
     regular = []
     for noun in nouns:
-        if noun.endswith(("s", "x", "z", "ch", "sh", "o")):
+        if noun.endswith(("s", "x", "z", "ch", "sh", "o")) and len(noun) > 2:
             regular.append((noun + "es", noun))
         if noun.endswith("y") and noun[-2:-1] not in "aeiou":
             regular.append((noun[:-1] + "ies", noun))

@@ -83,7 +83,8 @@ def keyphrase(
     key, tag, kind = subject(document, shown, end)
     if not stem:
         key = document.key(shown, end, stem=False)
-    return Keyphrase(_phrase(document, firsts, lengths, shown, end), key, score, rake_score, SECTIONS[section], offsets, tag, kind)
+    phrase = _phrase(document, firsts, lengths, shown, end)
+    return Keyphrase(phrase, key, score, rake_score, SECTIONS[section], offsets, tag, kind)
 
 
 def _phrase(document: Document, firsts: list[int], lengths: list[int], shown: int, end: int) -> str:

@@ -8,8 +8,10 @@ import numpy as np
 from ingest.errors import UsageError
 from ingest.text.arrays import Bools, Ints
 from ingest.text.document import Document
+from ingest.text.language import CAPITAL
 from ingest.text.names.finder import find_names, names_of
 from ingest.text.names.mentions import NAME, ORGANISATION, PERSON, PLACE, Span, odds_of
+from ingest.text.patterns import SPACE
 from ingest.text.wordlists import KINDRED
 
 if TYPE_CHECKING:
@@ -94,13 +96,18 @@ def _has(nlp: "Language", *components: str) -> bool:
 
 
 def _spans(document: Document, entities: list[tuple[int, int, str]]) -> list[Span]:
-    """Return the words of ours that lie wholly within each name, from its last line."""
+    """Return the words of ours that lie within each name, up to its first bracket, comma or line's end."""
     spans = []
     for start, end, label in entities:
-        first = int(document.start.searchsorted(document.text.rfind("\n\n", start, end) + 1 or start))
-        last = int(document.end.searchsorted(end, side="right"))
+        first, last = int(document.start.searchsorted(start)), int(document.end.searchsorted(end, side="right"))
+        if last - first > 1 and document.folded(first, first + 1) == ["the"]:
+            first += 1
+        last = next((at for at in range(first + 1, last) if document.gap.item(at) != SPACE), last)
         if label in ENTITY_KINDS and first < last:
-            if last - first > 1 and document.folded(first, first + 1) == ["the"]:
-                first += 1
             spans.append(Span(first, last, odds_of(ENTITY_KINDS[label])))
-    return spans
+    # The pipelines miss a surname now and then, in headlines above all.
+    surnames = [document.word.item(span.last - 1) for span in spans if span.kind == PERSON]
+    missed = np.isin(document.word, surnames) & document.has(CAPITAL)
+    for first, last, _ in spans:
+        missed[first:last] = False
+    return sorted([*spans, *(Span(at, at + 1, odds_of(PERSON)) for at in missed.nonzero()[0].tolist())])
