@@ -1,8 +1,8 @@
 FROM python:3.13-slim
 
 WORKDIR /opt/newsrake
-COPY requirements.lock ./
-RUN pip install --no-cache-dir --require-hashes -r requirements.lock
+COPY requirements.lock requirements-parquet.lock ./
+RUN pip install --no-cache-dir --require-hashes -r requirements.lock -r requirements-parquet.lock
 COPY pyproject.toml README.md ./
 COPY ingest ingest
 COPY schema schema
