@@ -2,7 +2,7 @@
 
 A dictionary says which classes a word can have, not which it mostly has, so counts overrule it where there are any.
 For English, where nearly every noun is also a verb, en_core_web_sm tags the articles given with --tag. For Bokmål
-and Nynorsk, --annotated names the treebank.
+and Nynorsk, --annotated names the treebank. The lists have terms of their own: see docs/third-party.md.
 """
 
 import argparse

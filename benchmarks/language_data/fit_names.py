@@ -45,11 +45,10 @@ class Examples(NamedTuple):
     labelled: np.ndarray
 
 
-def document_of(row: dict[str, Any], chance: random.Random) -> tuple[Document, np.ndarray]:
-    """Return the article, and where each of its words starts in the row's text."""
+def document_of(row: dict[str, Any], draw: float = 1) -> tuple[Document, np.ndarray]:
+    """Return the article, and where each of its words starts in the row's text. A low `draw` recases its headline."""
     text = row["text"]
     title, _, body = text.partition("\n") if row["headline"] else ("", "", text)
-    draw = chance.random()
     if draw < UPPER_CASE:
         recased = title.upper()
     elif draw < UPPER_CASE + TITLE_CASE:
@@ -70,7 +69,7 @@ def is_capitalised(headline: str) -> bool:
 
 
 def examples_of(row: dict[str, Any], labelled: bool, chance: random.Random) -> Examples:
-    document, starts = document_of(row, chance)
+    document, starts = document_of(row, chance.random())
     place, kind = np.full(len(document), OUTSIDE), np.full(len(document), CONCEPT)
     small = document.has(flag.STANDARD | flag.CLITIC) & ~document.has(evidence.CAPITALS)
     # The English pipeline takes many a lone surname, "Trump" above all, for an organisation.

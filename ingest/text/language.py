@@ -17,8 +17,9 @@ from ingest.text.names.gazetteer import LISTS, gazetteer
 from ingest.text.particles import Particles
 from ingest.text.patterns import HIRAGANA, STRAY_APOSTROPHES, UNSPACED, word_pattern
 from ingest.text.segmenters import SEGMENTERS, simplify
+from ingest.text.table import path_of
 from ingest.text.word_classes import UNKNOWN, WordClasses
-from ingest.text.word_forms import COMPOUND, LISTED, WordForms
+from ingest.text.word_forms import COMPOUND, LISTED, NOUNS, WordForms
 from ingest.text.wordlists import own_words, spacy_words
 
 MAX_WORD_LENGTH = 48
@@ -101,6 +102,8 @@ class Language:
         self.plain_genitive = code in ("nb", "nn", "da", "sv")
         self._dotless_i = code in ("tr", "az")
         self.pattern = word_pattern(code)
+        self._has_forms = code.isalpha() and path_of(NOUNS, code).is_file()
+        self._has_particles = bool(own_words(code, "before") | own_words(code, "after"))
         self.segmenter = SEGMENTERS.get(code)
         own = (own_words(code, kind) for kind in ("stop", "links", "ties", "nominal", "verbal"))
         self.standard = frozenset(map(self.fold, spacy_words(code, "stop").union(*own)))
@@ -184,8 +187,8 @@ class Language:
         stem = self.stem(word)
         if stem != word:
             stem_hash = digest(stem)
-        lemma = self.lemma(word, flags, quarters[0], quarters[1]) if self.forms else stem
-        if self.particles and not flags & STANDARD and (bare := self.particles.bare(word)) != word:
+        lemma = self.lemma(word, flags, quarters[0], quarters[1]) if self._has_forms else stem
+        if self._has_particles and not flags & STANDARD and (bare := self.particles.bare(word)) != word:
             lemma = self.stem(bare)
             flags |= CLITIC if self._listed.get(bare, 0) & STANDARD else 0
         if lemma != word:

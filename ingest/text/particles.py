@@ -18,9 +18,6 @@ class Particles:
         self._before = [particle.partition(">")[::2] for particle in sorted(own_words(code, "before") | self._articles)]
         self._after = sorted(own_words(code, "after"))
 
-    def __bool__(self) -> bool:
-        return bool(self._before or self._after)
-
     def bare(self, word: str) -> str:
         """Return a folded word without its particles."""
         options = [(word[: -len(particle)], _ENDING_MARGIN) for particle in self._after if word.endswith(particle)]

@@ -56,9 +56,12 @@ class WordForms:
         return bool(self._nouns)
 
     def noun(self, word: str) -> str:
-        lemma = self._nouns.by_ending(word.rpartition("-")[2], UNCHANGED).apply(word)
+        change = self._nouns.by_ending(word.rpartition("-")[2], UNCHANGED)
+        if change.ending == change.replacement:
+            return word
+        lemma = change.apply(word)
         # "Biler" are cars but a "snekker" is one man, so only a known word is trusted to be a plural.
-        doubtful = lemma != word and word.endswith(self._singular_too) and not lemma.endswith(_NOUN_SUFFIXES)
+        doubtful = word.endswith(self._singular_too) and not lemma.endswith(_NOUN_SUFFIXES)
         if doubtful and self._common.ending_size(lemma) < min(len(lemma), _SHORTEST_NOUN):
             return word
         return lemma

@@ -7,6 +7,7 @@ from ingest.text import language as flag
 from ingest.text.names.gazetteer import GIVEN_NAME, REGION, TOWN
 from ingest.text.names.mentions import ORGANISATION, PERSON, PLACE, Span, odds_of
 from ingest.text.names.spans import Spans
+from ingest.text.patterns import SPACE
 
 _SMALL = flag.STANDARD | flag.CLITIC
 _MOST_SMALL_WORDS = 2
@@ -15,7 +16,8 @@ _POSSESSIVE = ("'s", "s")
 
 
 def join_neighbours(found: Spans, flags: list[int]) -> None:
-    for right in sorted(found.starting.values()):
+    spans = map(found.starting.__getitem__, sorted(found.starting))
+    for right in [span for span in spans if flags[span.first - 1] & (_SMALL | flag.CAPITAL)]:
         at = right.first - 1
         while at > 0 and flags[at] & _SMALL and not flags[at] & flag.CAPITAL and right.first - at <= _MOST_SMALL_WORDS:
             at -= 1
@@ -32,11 +34,13 @@ def join_neighbours(found: Spans, flags: list[int]) -> None:
 def _are_one(found: Spans, left: Span | None, at: int, right: Span) -> bool:
     """`at` is the word with a capital before `right`, and `left` the span that ends in it, if any does."""
     document = found.document
+    if document.gap.item(at + 1) != SPACE and not document.has_at(right.first, flag.BODY):
+        return False
     between = document.folded(at + 1, right.first)
     body = document.has_at(right.first, flag.BODY) and right.last == right.first + 1
     if (between and between[0] in _POSSESSIVE) or (not between and found.after(at) in ("' ", "’ ")):
         return body and left is not None and not document.known.item(at) & (TOWN | REGION) and left.kind != PERSON
-    if document.gap[at + 1 : right.first + 1].any():
+    if any(document.gap[at + 1 : right.first + 1].tolist()):
         return False
     if left and left.kind == PERSON and not document.has_at(at, flag.BODY):
         return False

@@ -124,6 +124,8 @@ class _Words:
         adjacent, capital = self._adjacent, self._capital
         bridges = capital[:-2] & ~capital[1:-1] & capital[2:] & adjacent[:-1] & adjacent[1:]
         first = bridges.nonzero()[0]
+        if not len(first):
+            return
         document, known = self._document, gazetteer().get
         starts, ends = document.start[self._at[first]].tolist(), document.end[self._at[first + 2]].tolist()
         for word, start, end in zip(first.tolist(), starts, ends, strict=True):

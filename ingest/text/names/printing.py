@@ -14,6 +14,8 @@ _SHORTEST_ROOT = 3
 
 
 def printed(language: Language, written: str, genitive: bool, telling: bool) -> str:
+    if written.isalpha() and not (genitive or written.isupper() or language.nominatives):
+        return written
     name = " ".join(written.replace("\u00ad", "").split())
     if genitive:
         name = name[:-1].removesuffix(":")
