@@ -221,11 +221,6 @@ class Document:
         return other
 
     @property
-    def name_ids(self) -> Ints:
-        """For each position, and for the end, a number that only the words of one name share."""
-        return (~self.name_joints).cumsum()
-
-    @property
     def unsegmented(self) -> bool:
         """Whether most of the text is in a script that has no spaces between words."""
         lengths = self.end - self.start

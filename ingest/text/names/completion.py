@@ -91,7 +91,8 @@ def _add_ordinal(found: Spans, at: int) -> None:
         # A number and a full stop may also end a sentence, but not right after an article.
         sure = not dotted or document.has_at(at - 1, flag.NOMINAL)
         if repeated or (sure and found.word(at + 1) == 1):
-            found.put(name._replace(first=at), name)
+            rest = found.starting.get(name.last) if found.goes_on(name.last - 1) else None
+            found.cover(name._replace(first=at, last=rest.last if rest and rest.last == rest.first + 1 else name.last))
 
 
 def _add_spelt_out(found: Spans, at: int) -> None:

@@ -17,6 +17,8 @@ from ingest.text.names.mentions import CONCEPT, PERSON, PLACE, Names, Span, odds
 if TYPE_CHECKING:
     from ingest.text.document import Document
 
+MAX_NAME_WORDS = 12
+"""A longer row of capitals is a list or a headline, and no name."""
 _SMALL = flag.STANDARD | flag.CLITIC
 _LONGEST_FIRST_NAME = 9
 
@@ -47,7 +49,8 @@ def _whole(document: "Document", spans: list[Span]) -> list[Span]:
         _trimmed(document, span, flags) if span.last - span.first > 1 or flags[span.first] & _SMALL else span
         for span in spans
     )
-    return completed(document, [span for span in trimmed if span.first < span.last], flags)
+    whole = completed(document, [span for span in trimmed if span.first < span.last], flags)
+    return [span for span in whole if span.last - span.first <= MAX_NAME_WORDS]
 
 
 def _without(spans: list[Span], doubtful: Bools) -> list[Span]:

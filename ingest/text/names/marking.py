@@ -8,7 +8,7 @@ from ingest.text import language as flag
 from ingest.text.arrays import Bools, Floats, Ints
 from ingest.text.names import evidence, model
 from ingest.text.names.gazetteer import GIVEN_NAME, GUESS, REGION, TOWN, gazetteer, guess_of
-from ingest.text.names.mentions import CONCEPT, KINDS, PERSON, PLACE, Span, odds_of
+from ingest.text.names.mentions import CONCEPT, KINDS, NAME, PERSON, PLACE, Span, odds_of
 from ingest.text.patterns import SPACE
 
 if TYPE_CHECKING:
@@ -73,9 +73,9 @@ class _Words:
         if not self._document.language.capitalises_nouns:
             # "The Ashes". But English gives "French" a capital too.
             noun = self._document.classes[self._at, 1] == 0
-            inside |= (
-                self._document.own_capital[self._at] & telling & noun & self._has(_EVERYDAY) & ~self._has(_NO_PART)
-            )
+            guess = self._known & GUESS
+            likely = (self._has(_EVERYDAY) & telling) | ((guess > 0) & (guess != guess_of(NAME)))
+            inside |= self._document.own_capital[self._at] & noun & likely & ~self._has(_NO_PART)
         # Rules judge numbers better, since they see what the number counts.
         return inside & ~self._has(flag.NUMBER)
 

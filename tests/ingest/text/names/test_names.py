@@ -25,6 +25,7 @@ def subjects(body, language="en", title=""):
         ("en", "The airline has ordered the Airbus 350 for long routes.", "Airbus 350"),
         ("en", "She invoked Article 50 in spring, and Article 50 gave her two years.", "Article 50"),
         ("en", "The deal gives 20th Century Studios a new owner.", "20th Century Studios"),
+        ("en", "She joined 21st Century Fox last year.", "21st Century Fox"),
         ("en", "Shares in Procter & Gamble fell.", "Procter & Gamble"),
         ("en", "A rival has bought Sainsbury's. Staff at Sainsbury's were told.", "Sainsbury's"),
         ("en", "The governor of the Bank of Canada spoke.", "Bank of Canada"),
@@ -131,3 +132,7 @@ def test_mentions_are_in_order_and_each_subject_is_shown_by_its_own(words, langu
 def test_german_nouns_are_no_names_for_their_capitals():
     text = "Der Mensch sucht einen Sinn, sagten die Delegierten in Hamburg über die EU-Richtlinien."
     assert list(subjects(text, "de")) == ["Hamburg"]
+
+
+def test_an_endless_row_of_capitals_is_no_name():
+    assert subjects("He owns the " + "Bank of " * 50 + "England now.") == {}
