@@ -9,13 +9,15 @@ import pkgutil
 import re
 
 import spacy.lang
+import wordfreq
 
 from benchmarks.language_data.tables import write
-from ingest.text import frequencies
+from ingest.text.frequencies import FOLDER, LEVELS_A_DECADE, RARE
 from ingest.text.segmenters import TRADITIONAL
-from ingest.text.word_classes import languages_with_classes
-from ingest.text.wordlists import KINDRED, SPACY_LISTS
+from ingest.text.wordlists import SPACY_LISTS
 
+CENTIBELS = 570
+"""Rarer words than two in a million are all `RARE`, which keeps a language's table small."""
 HAN = range(0x4E00, 0xA000)
 ABBREVIATION = re.compile(r"[^\W\d_][^\W\d_]+\.|(?:[^\W\d_]+\.){2,}")
 
@@ -32,6 +34,13 @@ def spacy_lists() -> dict[str, dict[str, str]]:
     return lists
 
 
+def levels(code: str) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for centibels, words in enumerate(wordfreq.get_frequency_list(code, "small")[:CENTIBELS]):
+        found.update(dict.fromkeys(words, str(RARE + (CENTIBELS - centibels) * LEVELS_A_DECADE // 100)))
+    return found
+
+
 def simplified() -> dict[str, str]:
     from opencc import OpenCC
 
@@ -44,9 +53,8 @@ def main() -> None:
     forms = simplified()
     TRADITIONAL.write_text(f"{''.join(forms)}\n{''.join(forms.values())}\n", encoding="utf-8")
     SPACY_LISTS.write_bytes(gzip.compress(json.dumps(spacy_lists(), ensure_ascii=False).encode(), mtime=0))
-    for code in languages_with_classes():
-        if code not in KINDRED:
-            write(frequencies.FOLDER, code, frequencies.derive(code))
+    for code in wordfreq.available_languages("small"):
+        write(FOLDER, code, levels(code))
 
 
 if __name__ == "__main__":

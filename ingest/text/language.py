@@ -175,19 +175,24 @@ class Language:
         return tuple(self.stem(self.stem(word)) for word in words)
 
     def _record(self, written: str) -> bytes:
-        word = self.fold(written[: MAX_WORD_LENGTH + 1])
-        flags = self._flags(written, word)
+        if written.isascii() and written.isalpha() and written.islower() and len(written) <= MAX_WORD_LENGTH:
+            word, flags = written, self._listed.get(written, 0) | LOWER  # Most words, and there is nothing to fold.
+        else:
+            word = self.fold(written[: MAX_WORD_LENGTH + 1])
+            flags = self._flags(written, word)
         level = self.frequencies.level(word)
         if self.plain_genitive and word.endswith("s") and self._is_genitive(word, flags, level):
             flags |= GENITIVE | self._listed.get(word[:-1], 0) & BODY
         hashed = stem_hash = lemma_hash = digest(word)
         if flags & NONWORD:
             return _pack(hashed, hashed, hashed, flags, UNKNOWN, len(written), level, 0, 0, 0)
-        quarters = self._quarters(word, flags)
+        quarters = self._quarters(word, flags) if self._has_forms else UNKNOWN
         stem = self.stem(word)
         if stem != word:
             stem_hash = digest(stem)
-        lemma = self.lemma(word, flags, quarters[0], quarters[1]) if self._has_forms else stem
+        lemma = word if self._has_forms else stem
+        if self._has_forms and (quarters[0] or quarters[1] or not flags & LOWER):
+            lemma = self.lemma(word, flags, quarters[0], quarters[1])
         if self._has_particles and not flags & STANDARD and (bare := self.particles.bare(word)) != word:
             lemma = self.stem(bare)
             flags |= CLITIC if self._listed.get(bare, 0) & STANDARD else 0
@@ -227,7 +232,7 @@ class Language:
 
     def _name_clues(self, written: str, word: str, lemma: str, flags: int) -> tuple[int, int, int, int]:
         """Return more flags, and the last fields of a `RECORD`."""
-        more = _LISTINGS.get(self.forms.listing(lemma), 0)
+        more = _LISTINGS.get(self.forms.listing(lemma), 0) if self._has_forms else 0
         if flags & HYPHEN and written.rpartition("-")[2].islower():
             more |= LOWER_TAIL
         known = gazetteer().get(word, 0)

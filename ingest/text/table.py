@@ -46,8 +46,8 @@ class Table(Generic[Value]):
         numbers_start = _HEADER.size + trie_size
         self._trie: Any = BinaryTrie()
         self._trie.map(self._packed[_HEADER.size : numbers_start])
-        self._values = [parse(label) for label in json.loads(bytes(self._packed[numbers_start + numbers_size :]))]
-        self._number = np.frombuffer(packed, _number_type(len(self._values)), len(self._trie), numbers_start).item
+        self.values = [parse(label) for label in json.loads(bytes(self._packed[numbers_start + numbers_size :]))]
+        self._number = np.frombuffer(packed, _number_type(len(self.values)), len(self._trie), numbers_start).item
 
     @classmethod
     def shipped(cls, folder: str, code: str, parse: Callable[[str], Value]) -> "Table[Value]":
@@ -59,20 +59,20 @@ class Table(Generic[Value]):
             return cls(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), parse)
 
     def __bool__(self) -> bool:
-        return bool(self._values)
+        return bool(self.values)
 
     def items(self) -> Iterator[tuple[str, Value]]:
         for word, at in self._trie.items():
-            yield word[::-1].decode(), self._values[self._number(at)]
+            yield word[::-1].decode(), self.values[self._number(at)]
 
     def get(self, word: str, default: Value) -> Value:
         at = self._trie.get(_backwards(word))
-        return default if at is None else self._values[self._number(at)]
+        return default if at is None else self.values[self._number(at)]
 
     def by_ending(self, word: str, default: Value) -> Value:
         """Return the value of the longest entry that ends the word."""
         endings = self._trie.prefixes(_backwards(WORD_START + word))
-        return self._values[self._number(self._trie[endings[-1]])] if endings else default
+        return self.values[self._number(self._trie[endings[-1]])] if endings else default
 
     def ending_size(self, word: str) -> int:
         """Return the size in bytes of the longest entry that ends the word."""

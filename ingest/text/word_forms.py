@@ -48,7 +48,8 @@ class WordForms:
     def __init__(self, code: str) -> None:
         self.code = code
         self._nouns = Table.shipped(NOUNS, code, Change.parse)
-        self._adjectives = Table.shipped(ADJECTIVES, code, Change.parse)
+        self._adjectives = Table.shipped(ADJECTIVES, code, Change.parse) or self._nouns
+        self._last_letters = {change.ending[-1:] for change in self._nouns.values}
         self._singular_too = _SINGULAR_TOO.get(code, ())
         self._common = Table.shipped(COMMON_WORDS, code, bool)
 
@@ -56,6 +57,8 @@ class WordForms:
         return bool(self._nouns)
 
     def noun(self, word: str) -> str:
+        if word[-1:] not in self._last_letters:
+            return word
         change = self._nouns.by_ending(word.rpartition("-")[2], UNCHANGED)
         if change.ending == change.replacement:
             return word
@@ -70,7 +73,7 @@ class WordForms:
         return self._nouns.by_ending(noun.rpartition("-")[2], UNCHANGED).gender
 
     def adjective(self, word: str) -> str:
-        return (self._adjectives or self._nouns).by_ending(word.rpartition("-")[2], UNCHANGED).apply(word)
+        return self._adjectives.by_ending(word.rpartition("-")[2], UNCHANGED).apply(word)
 
     def listing(self, lemma: str) -> int:
         """Say whether this is an everyday word of the dictionary, or ends in one, as a name seldom does."""
