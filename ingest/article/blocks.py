@@ -89,7 +89,7 @@ class Block:
     @property
     def is_in_italics(self) -> bool:
         element = self.box.element
-        if element.text or len(element) != 1:
+        if len(element) != 1 or element.text:
             return False
         return element[0].tag in ("em", "i") and not (element[0].tail or "").strip()
 

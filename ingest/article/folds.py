@@ -35,6 +35,9 @@ def _folds_after(layout: Layout, main: Box, shown: list[Block]) -> dict[Box, lis
         if block.index <= last:
             continue
         role = layout.role(block.box)
+        if not role and main.start <= block.index < main.end:
+            last = block.index
+            continue
         is_near = block.index - last <= _MAX_BLOCKS_BEFORE_FOLD or main.holds(block)
         fold = _fold_around(layout, block) if role and roles.may_be_folded(role) and block.box.tag in tags else None
         if fold and (fold in folds or (is_near and _stands_beside(fold, shown))):

@@ -37,6 +37,9 @@ class _Points:
 
 def find_headline(blocks: Sequence[Block], titles: set[str], site_names: set[str]) -> Block | None:
     """`titles` are those that the metadata and the feed state."""
+    first_h1 = next((block for block in blocks if block.box.tag == "h1"), None)
+    if first_h1 and first_h1.text in titles and _score_h1(first_h1, likeness=1) > _Points.CERTAIN:
+        return first_h1
     title_trigrams = [_trigrams(title) for title in titles]
     exact_texts = titles | {text for title in titles for text in without_last_parts(title)[:1]}
     exact_texts |= {max(SEPARATOR.split(title), key=len) for title in titles}

@@ -23,11 +23,13 @@ def next_story_start(layout: Layout) -> int | None:
     seen_styles = set()
     for block in layout.blocks[headline.index + 1 :]:
         if block.box.tag not in HEADINGS:
-            paragraphs += paragraphs < _MIN_PARAGRAPHS and is_prose(block) and not layout.role(block.box) & roles.ASIDE
+            if paragraphs < _MIN_PARAGRAPHS and is_prose(block) and not layout.role(block.box) & roles.ASIDE:
+                paragraphs += 1
             continue
         # The second of a series of headings is no more a headline than the first was.
-        is_first = block.box.style not in seen_styles
-        seen_styles.add(block.box.style)
+        style = block.box.style
+        is_first = style not in seen_styles
+        seen_styles.add(style)
         if is_first and paragraphs == _MIN_PARAGRAPHS and block.size >= _MIN_HEADLINE_SIZE:
             if _is_next_headline(layout, headline, block):
                 return block.index

@@ -1,6 +1,5 @@
 """A page as its markup shows it: metadata, title, blocks, and which of them are the story."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ingest.article.agreement import agrees
@@ -20,7 +19,10 @@ from ingest.web.page import Page
 from ingest.web.urls import source_of
 
 _DESCRIPTIONS = ("og:description", "description", "ld:description", "twitter:description")
-_SURE_IN_REGION_SIZE = 600
+# From these sizes on, a story that was found in a part of the page is believed.
+_SURE_IN_REGION_SIZE = 500
+_SURE_UNDECLARED_SIZE = 1000
+_SURE_WITH_ANY_HEADLINE_SIZE = 3000
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,16 +66,16 @@ def read_page(page: Page, entry: Entry | None) -> Reading:
     """Most pages mark where their story is. The rest of the page is read only if that place disappoints."""
     markup = markup_of(page)
     region = StoryRegion()
-    reading = _read(page.url, entry, markup, region.cut)
+    reading = _read(page.url, entry, markup, region)
     if region.was_found and not _is_sure(reading):
-        return _read(page.url, entry, markup, trim)
+        return _read(page.url, entry, markup, None)
     return reading
 
 
-def _read(url: str, entry: Entry | None, markup: Markup, cut: Callable[[bytes], bytes]) -> Reading:
-    root = parse(markup, cut)
+def _read(url: str, entry: Entry | None, markup: Markup, region: StoryRegion | None) -> Reading:
+    root = parse(markup, region.cut if region else trim)
     meta = read_metadata(root)
-    reveal(root, markup.body)
+    reveal(root, markup.body, is_whole=not (region and region.is_story_element))
     drop_link_hints(root, markup.body)
     blocks = read_blocks(root)
     site = source_of(url or meta.first("canonical", "og:url"))
@@ -84,9 +86,12 @@ def _read(url: str, entry: Entry | None, markup: Markup, cut: Callable[[bytes], 
 
 def _is_sure(reading: Reading) -> bool:
     headline, meta = reading.layout.headline, reading.meta
-    if headline is None or not meta.declares_article or total_size(reading.story) < _SURE_IN_REGION_SIZE:
+    size = total_size(reading.story)
+    if headline is None or size < (_SURE_IN_REGION_SIZE if meta.declares_article else _SURE_UNDECLARED_SIZE):
         return False
     if meta.promises_more_than(block.text for block in reading.story):
         return False
+    if size > _SURE_WITH_ANY_HEADLINE_SIZE:
+        return True
     stated = meta.all("og:title", "ld:headline", "title")
     return any(headline.text in title or agrees(headline.text, title) for title in stated)

@@ -6,11 +6,15 @@ the part gives a story that fits the metadata.
 
 import re
 
-from ingest.article.trim import trim
+from ingest.article.trim import trim, trim_head
 
 _MIN_PARAGRAPHS = 3
-_BODY = re.compile(rb"<body[^<>]*+>")
-_REGION_TAGS = [re.compile(rb"<(/?)%s(?:\s[^<>]*+)?>" % tag) for tag in (b"article", b"main")]
+_SLACK_ABOVE_HEADLINE = 3000
+"""Bytes that are kept for a kicker and a date."""
+_MAX_BYTES_AFTER_LOGO = 30_000
+"""The first h1 may be the site's logo, and the story's element so far after it."""
+_MAX_OPEN_BOXES = 20
+_REGION_TAGS = {b"<" + tag: re.compile(rb"<(/?)%s(?:\s[^<>]*+)?>" % tag) for tag in (b"article", b"main")}
 _WANTED_OUTSIDE = re.compile(
     rb"""<(?:
         meta\s[^<>]*+>
@@ -24,49 +28,60 @@ _WANTED_OUTSIDE = re.compile(
 
 class StoryRegion:
     was_found = False
+    is_story_element = False
+    """The part is one element, and nothing after it waits to be moved into it."""
 
     def cut(self, markup: bytes) -> bytes:
-        region = _dated_region(markup)
+        head, body = trim_head(markup)
+        region = _dated_region(markup, head, body) if b"<title" in head else None
         self.was_found = region is not None
-        return region or trim(markup)
+        self.is_story_element = region is not None and region.endswith((b"</article>", b"</main>"))
+        return region or head + trim(markup[body:])
 
 
-def _dated_region(markup: bytes) -> bytes | None:
+def _dated_region(markup: bytes, head: bytes, body: int) -> bytes | None:
     """A page whose metadata has no date is needed whole, since the date may stand anywhere."""
-    body = _BODY.search(markup)
-    span = _story_element(markup, body.end()) if body else None
-    if not body or not span:
+    headline = markup.find(b"<h1", body)
+    if headline < 0:
         return None
-    start, end = span
-    above, below = (
-        list(_WANTED_OUTSIDE.finditer(markup, body.end(), start)),
-        list(_WANTED_OUTSIDE.finditer(markup, end)),
-    )
+    span = _story_element(markup, body, headline)
+    start, end = span or (max(markup.rfind(b"<div", body, max(headline - _SLACK_ABOVE_HEADLINE, 0)), body), len(markup))
+    above = [found[0] for found in _WANTED_OUTSIDE.finditer(markup, body, start) if not found["out_of_place"]]
+    below = list(_WANTED_OUTSIDE.finditer(markup, end))
     if any(found["out_of_place"] for found in below):
         return None
-    head = trim(markup[: body.end()])
-    metadata = (found[0] for found in (*above, *below) if not found["out_of_place"])
-    region = b"".join((head, *metadata, trim(markup[start:end])))
-    is_dated = b"article:published_time" in region or b"datePublished" in region
-    return region if is_dated and b"<title" in head else None
-
-
-def _story_element(markup: bytes, body: int) -> tuple[int, int] | None:
-    """The outermost `article` that has an h1 and some paragraphs, or else such a `main`."""
-    if markup.find(b"<h1", body) < 0:
+    metadata = b"".join((head, *above, *(found[0] for found in below)))
+    if not (_is_dated(metadata) or (span and _is_dated(markup[start:end]))):
         return None
-    for tags in _REGION_TAGS:
+    # With no element to go by, only the top of the page goes. The boxes that it opens still group the rest.
+    still_open = 0 if span else markup.count(b"<div", body, start) - markup.count(b"</div", body, start)
+    return metadata + b"<div>" * min(still_open, _MAX_OPEN_BOXES) + trim(markup[start:end])
+
+
+def _is_dated(markup: bytes) -> bool:
+    return b"article:published_time" in markup or b"datePublished" in markup
+
+
+def _story_element(markup: bytes, body: int, headline: int) -> tuple[int, int] | None:
+    """The outermost `article` that has an h1 and some paragraphs, or else such a `main`."""
+    for name, tags in _REGION_TAGS.items():
+        first = markup.find(name, body, headline + _MAX_BYTES_AFTER_LOGO)
         depth = start = 0
-        for tag in tags.finditer(markup, body):
+        for tag in tags.finditer(markup, first) if first >= 0 else ():
             if not tag[1]:
                 start = start if depth else tag.start()
                 depth += 1
-            elif depth == 1 and _holds_story(markup[start : tag.end()]):
+            elif depth == 1 and _holds_story(markup, start, tag.end()):
                 return start, tag.end()
+            elif depth == 1 and start <= headline < tag.end():
+                break
             else:
                 depth = max(depth - 1, 0)
     return None
 
 
-def _holds_story(element: bytes) -> bool:
-    return b"<h1" in element and len(element.split(b"</p>", _MIN_PARAGRAPHS)) > _MIN_PARAGRAPHS
+def _holds_story(markup: bytes, start: int, end: int) -> bool:
+    at = markup.find(b"<h1", start, end)
+    for _ in range(_MIN_PARAGRAPHS):
+        at = markup.find(b"</p>", at + 1, end) if at >= 0 else at
+    return at >= 0

@@ -25,7 +25,7 @@ MAX_ELEMENTS = 10_000
 
 SURE_SIZE = 300
 """A story smaller than this is always checked against other sources of its text."""
-_SHORT_SIZE = 1200
+_SHORT_SIZE = 1000
 """A story smaller than this may be only the opening, or something else that stands in the story's place."""
 _FULLER_RATIO = 1.4
 _TRAFILATURA_RATIO = 2
@@ -75,7 +75,7 @@ def _is_fuller(reading: Reading, story: list[Block], paragraphs: list[str]) -> b
 def _own_texts(reading: Reading, story: list[Block]) -> Iterator[list[str]]:
     """The data holds other stories too. This one's has its title, or goes on from what is shown, or is about it."""
     shown = [block for block in story if is_prose(block)]
-    for paragraphs, title in texts_in(reading.markup.in_utf8(), _clues(reading)):
+    for paragraphs, title in texts_in(reading.markup, _clues(reading, shown)):
         if size_of_all(paragraphs) < SURE_SIZE or not _reads_as_prose(paragraphs):
             continue
         text = "\n".join(paragraphs)
@@ -95,9 +95,10 @@ def _is_same_title(one: str, other: str, has_story: bool) -> bool:
     return text_key(one) == text_key(other) or (not has_story and agrees(one, other) and agrees(other, one))
 
 
-def _clues(reading: Reading) -> list[bytes]:
-    """The title's longest runs of plain letters, which no escaping changes. With none, every source is read."""
-    words = sorted(_CLUE.findall(reading.title), key=len, reverse=True)[:_CLUES]
+def _clues(reading: Reading, shown: list[Block]) -> list[bytes]:
+    """Long runs of plain letters, which no escaping changes, from the title and the first paragraph."""
+    texts = [reading.title, *(block.text for block in shown[:1])]
+    words = [word for text in texts for word in sorted(_CLUE.findall(text), key=len)[-_CLUES:]]
     return [word[1:].encode() for word in words] or [b""]
 
 

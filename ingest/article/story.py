@@ -80,7 +80,7 @@ def _news_flash(layout: Layout) -> list[Block]:
 
 def _stated_ends(layout: Layout, main_prose: list[Block], stated_text: str) -> list[Box]:
     """The first and last paragraphs of the page that are also in the metadata's copy of the story."""
-    if len(stated_text) < _STATED_TEXT_RATIO * sum(len(block.text) for block in main_prose):
+    if not stated_text or len(stated_text) < _STATED_TEXT_RATIO * sum(len(block.text) for block in main_prose):
         return []
     start = layout.headline.index if layout.headline else main_prose[0].index
     stated_text = stated_text[:_MAX_STATED_CHARS]

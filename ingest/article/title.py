@@ -50,7 +50,7 @@ def _without_labels(title: str, known: str, meta: Metadata) -> str:
         if len(rest) > len(writer) and without_first_part(known) == rest and not known.startswith(writer):
             return rest  # Two different kickers stand before one headline.
     parts = SEPARATOR.split(title)
-    if len(parts) == 1 or title == known:
+    if title == known or len(parts) == 1:
         return title
     known_key = text_key(known)
     runs = (parts[start : end + 1] for start in (0, 2, 4) for end in range(start, min(len(parts), _MAX_PARTS), 2))

@@ -13,21 +13,36 @@ _UNREAD = re.compile(
       | (?P<void>img|source|link)\s (?>(?:[^<>="']*+ = (?:"[^"]*+"|'[^']*+'))*) [^<>"']*+ >
       | (?P<element>svg|nav|footer|button|noscript|select|figcaption)[\s>]
         [^<]*+ (?>(?:<(?!/?(?P=element)|script|meta) [^<]*+)*) </(?P=element)>
+      | (?P<picture>picture)[\s>] [^<]*+ (?:<(?:/?source|img|!--)[^<]*+)*+ </picture>
+      | (?P<menu>ul)[^<>]*+> (?:\s*+<li[^<>]*+>\s*+<a\ [^<>]*+>\s*+[^<>]{0,22}+\s*+</a>\s*+</li>){3,}+ \s*+</ul>
       | (?P<comment>!--)
+      | (?P<body>body)(?:\s[^<>]*+)?>
     )""",
     re.VERBOSE,
 )
 _JSON_LD = re.compile(rb"[^<>]*?ld[+&]")
+# That there is a picture tells a caption from a paragraph, and that there are links tells their label from a subheading.
+_STAND_INS: dict[str | None, bytes] = {"img": b"<img>", "picture": b"<img>", "menu": b'<div><a href="#">Menu</a></div>'}
 _TAG_OF = {b"script": re.compile(rb"<(?:/script>|script)"), b"style": re.compile(rb"<(?:/style>|style)")}
 
 
 def trim(markup: bytes) -> bytes:
+    return _trim(markup, to_body=False)[0]
+
+
+def trim_head(markup: bytes) -> tuple[bytes, int]:
+    """The markup up to the end of the body's opening tag, trimmed, and where that end is."""
+    return _trim(markup, to_body=True)
+
+
+def _trim(markup: bytes, to_body: bool) -> tuple[bytes, int]:
     kept: list[bytes] = []
     copied = end = 0
     while found := _UNREAD.search(markup, end):
         start, end = found.span()
-        stand_in = b""
-        if code := found["code"]:
+        kind = found.lastgroup
+        if kind == "code":
+            code = found[kind]
             # `find` passes over code with no "<" in it many times faster than a pattern does.
             tag = _TAG_OF[code].search(markup, _next(markup, b"<", end))
             if not tag:
@@ -36,17 +51,20 @@ def trim(markup: bytes) -> bytes:
                 end = _next(markup, b"</" + code, tag.start())
                 continue
             end = tag.end()
-        elif void := found["void"]:
-            if void == b"img":
-                stand_in = b"<img>"  # That there is a picture tells a caption from a paragraph.
-            elif b"canonical" in found[0].lower():
+        elif kind == "void":
+            kind = found[kind].decode()
+            if kind == "link" and b"canonical" in found[0].lower():
                 continue
-        elif found["comment"]:
+        elif kind == "comment":
             end = _next(markup, b"-->", start)
             continue
-        kept += markup[copied:start], stand_in
+        elif kind == "body":
+            if to_body:
+                return b"".join((*kept, markup[copied:end])), end
+            continue
+        kept += markup[copied:start], _STAND_INS.get(kind, b"")
         copied = end
-    return b"".join((*kept, markup[copied:]))
+    return b"".join((*kept, markup[copied:])), len(markup)
 
 
 def _next(markup: bytes, wanted: bytes, start: int) -> int:

@@ -50,7 +50,11 @@ def request_beside_story(reading: Reading) -> list[Block]:
         return []
     for around in (story[-1].box.parent, story[0].box.parent):
         part = [block for block in story if block.box.parent is around]
-        if is_request(reading, _text(part)) and reading.is_about_title(_text([b for b in story if b not in part])):
+        if (
+            total_size(part) >= _MIN_STORY_SIZE
+            and is_request(reading, _text(part))
+            and reading.is_about_title(_text([b for b in story if b not in part]))
+        ):
             return part
     return []
 

@@ -5,6 +5,7 @@ import re
 
 from lxml import etree
 
+from ingest.article import roles
 from ingest.article.markup import Element
 from ingest.article.unseen.scripts import contents
 
@@ -22,9 +23,12 @@ _UNFILLED = re.compile(r"\{\{|\$\{|<%")
 _UNWRAPPED = "newsrake-unwrapped"
 
 
-def reveal(root: Element, markup: bytes) -> None:
+def reveal(root: Element, markup: bytes, is_whole: bool) -> None:
+    """Hidden parts stand out of place only in a whole page. In the story's own element, they are folds."""
     templates = [template for template in root.iter("template") if len(template)]
-    parts: list[Element] = _HIDDEN_PARTS(root) + [template for template in templates if template.get("id")]
+    hidden: list[Element] = _HIDDEN_PARTS(root) if is_whole else []
+    parts = [part for part in hidden if roles.may_be_folded(roles.role_of(part, "div"))]
+    parts += [template for template in templates if template.get("id")]
     if parts:
         _move_parts(root, parts[:_MAX_PARTS], markup)
     for template in templates:

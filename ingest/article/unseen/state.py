@@ -6,8 +6,12 @@ from collections.abc import Iterator
 from html import unescape
 from typing import Any, NamedTuple
 
+from w3lib.encoding import html_encoding
+
+from ingest.article.markup import Markup
 from ingest.article.unseen.rich_text import BODY_KEYS, paragraphs_in
 from ingest.article.unseen.scripts import contents
+from ingest.text.decoding import decode
 
 MAX_STATE_BYTES = 3_000_000
 _MIN_TEXT_CHARS = 200
@@ -34,14 +38,15 @@ class Text(NamedTuple):
     """The title of the record that holds the text, if it has one."""
 
 
-def texts_in(markup: bytes, clues: list[bytes]) -> Iterator[Text]:
+def texts_in(markup: Markup, clues: list[bytes]) -> Iterator[Text]:
     """The texts in those sources that have one of the `clues`, which spares reading the others."""
     budget = MAX_STATE_BYTES
-    for is_html, source in _sources(markup):
+    content_type = f"text/html; charset={html_encoding(markup.content_type, markup.body)}"
+    for is_html, source in _sources(markup.body):
         if not _MIN_TEXT_CHARS <= len(source) <= budget or not any(clue in source for clue in clues):
             continue
         budget -= len(source)
-        text = source.decode(errors="ignore")
+        text = decode(source, content_type)
         yield from _walk([text] if is_html else [*_values_in(text), *_single_quoted(text)])
 
 
