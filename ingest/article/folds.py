@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from ingest.article import roles
 from ingest.article.agreement import agrees
-from ingest.article.blocks import Block, Box, total_size
-from ingest.article.layout import Layout, ancestry
+from ingest.article.blocks import HEADINGS, Block, Box, total_size
+from ingest.article.layout import Layout, ancestry, is_prose
 from ingest.article.notices.cues import Cues
 
 _MAX_BLOCKS_BEFORE_FOLD = 4
@@ -25,6 +25,16 @@ def folded_parts(layout: Layout, main: Box, main_prose: list[Block]) -> list[Box
     styles = {fold.style for fold in found}
     between = (_fold_around(layout, block) for block in layout.blocks[found[0].start : found[-1].end])
     return [fold for fold in dict.fromkeys(between) if fold and fold.style in styles]
+
+
+def without_switch(story: list[Block], folds: list[Box]) -> list[Block]:
+    """Less the label of the button above the first fold."""
+    above = folds[0].start - 1 if folds else None
+    return [block for block in story if block.index != above or not _is_label(block)]
+
+
+def _is_label(block: Block) -> bool:
+    return not (is_prose(block) or block.is_sentence or block.box.tag in HEADINGS)
 
 
 def _folds_after(layout: Layout, main: Box, shown: list[Block]) -> dict[Box, list[Block]]:
@@ -57,7 +67,7 @@ def _fold_around(layout: Layout, block: Block) -> Box | None:
 def _stands_beside(fold: Box, shown: list[Block]) -> bool:
     """Not deep in some other part of the page, which has hidden states of its own."""
     around = next((box for box in ancestry(fold) if box.block_count > fold.block_count + 1), None)
-    return around is None or any(map(around.holds, shown))
+    return around is None or (around.start <= shown[-1].index and shown[0].index < around.end)
 
 
 def _holds_only_sentences(layout: Layout, fold: Box, prose: list[Block]) -> bool:
@@ -71,8 +81,10 @@ def _holds_only_sentences(layout: Layout, fold: Box, prose: list[Block]) -> bool
 def _goes_on_from(layout: Layout, shown: list[Block], folded: list[Block]) -> bool:
     shown_text, folded_text = _text(shown), _text(folded)
     if len({block.text for block in folded}) == 1:
-        # One paragraph may be anything, unless it is the last and has the story's words.
-        return folded[0].index > shown[-1].index and agrees(folded_text, shown_text)
+        # One paragraph may be anything, unless it is the last, and has the story's words or an id for a button.
+        is_target = any(box.element.get("id") for box in ancestry(folded[0].box) if box.block_count == 1)
+        if folded[0].index < shown[-1].index or not (is_target or agrees(folded_text, shown_text)):
+            return False
     if layout.headline and agrees(layout.headline.text, folded_text):
         return True
     # Appeals and forms' answers speak to the reader, as the story did not.

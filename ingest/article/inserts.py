@@ -81,6 +81,8 @@ def _is_caption(block: Block) -> bool:
 def _is_boilerplate(block: Block) -> bool:
     if block.size > _MAX_NOTICE_SIZE:
         return False
+    if block.box.tag == "summary" and block.size < _SHORT_LABEL_SIZE and not block.is_sentence:
+        return True  # The label of a fold.
     text = block.text.lower()
     if block.size <= _MAX_STOCK_PHRASE_SIZE and wording.BOILERPLATE.match(text):
         return True

@@ -77,7 +77,7 @@ _NO_ROLE = re.compile(r"(?:tag|category|has|with|without|no|not|is|format|topic|
 # The same within a name, and generated hashes, in which "ad" is two hexadecimal digits.
 _STATE = re.compile(r"--.*|[-_](?:has|with|without|no)[-_].*|(?<![^\W_])[a-zA-Z]*\d+[a-zA-Z][^\W_]*")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_INVISIBLE = re.compile(r"display: ?none|visibility: ?hidden")
+_INVISIBLE = re.compile(r"display: ?none|visibility: ?hidden", re.IGNORECASE)
 CLIPPED = re.compile(
     r"clip: ?rect\(\s*[01](?:px)?[ ,]|clip-path: ?inset\((?:50|100)%|(?:left|top|indent): ?-\d{3,}(?:px|r?em)"
     r"|(?<![-\w])(?:width|height): ?1px.*overflow: ?hidden|font-size: ?0(?:px)?(?:;|$).*position: ?absolute"

@@ -8,8 +8,8 @@ from lxml import etree
 
 from ingest.article import roles
 from ingest.article.agreement import agrees
-from ingest.article.blocks import CUT_MARKS, NEARLY_ALL_LINKED, SENTENCE_ENDS, Block, size_of, total_size
-from ingest.article.layout import MIN_PROSE, ancestry, is_prose
+from ingest.article.blocks import CUT_MARKS, HEADINGS, NEARLY_ALL_LINKED, SENTENCE_ENDS, Block, size_of, total_size
+from ingest.article.layout import MIN_PROSE, Layout, ancestry, is_prose
 from ingest.article.markup import Element
 from ingest.article.notices.consent import is_request
 from ingest.article.reading import Reading
@@ -30,6 +30,7 @@ _SHORT_SIZE = 1000
 _FULLER_RATIO = 1.4
 _TRAFILATURA_RATIO = 2
 _MIN_SENTENCE_SHARE = 0.5
+_NEVER_STORY = roles.CONSENT | roles.COMMENTS | roles.PAYWALL | roles.CAPTION
 _KEY_CHARS = 40
 _CLUE = re.compile(r"[A-Za-z]{4,}")
 _CLUES = 3
@@ -68,7 +69,7 @@ def _is_fuller(reading: Reading, story: list[Block], paragraphs: list[str]) -> b
     if size < SURE_SIZE or not reading.is_about_title(text):
         return False
     key = text_key(text)
-    shown = "\n".join(block.text for block in story)
+    shown = _text(story)
     return not any(is_within(block, key) for block in story if is_prose(block)) and not reading.is_about_title(shown)
 
 
@@ -110,36 +111,41 @@ def _reads_as_prose(paragraphs: list[str]) -> bool:
 
 
 def trafilaturas_story(reading: Reading, story: list[Block]) -> list[str]:
-    """Asked only if much of the prose near the headline was left out, and believed if its text fits the title."""
-    layout = reading.layout
-    size = total_size(story)
-    has_prose = any(map(is_prose, story))
+    """Asked only if much prose about the title was left out. It chooses among our blocks, less those known to be
+    something else, and is believed if that gives a far larger story."""
+    layout, size = reading.layout, total_size(story)
     enough = max(_TRAFILATURA_RATIO * size, SURE_SIZE)
-    ruled_out = roles.CONSENT | roles.COMMENTS | roles.PAYWALL
-    headline = layout.headline
-    around = next((box for box in ancestry(headline.box) if box.tag in ("article", "main")), None) if headline else None
-    if has_prose and headline and around is None:
+    start = layout.headline.index + 1 if layout.headline else 0
+    taken = set(story)
+    left_out = [block for block in layout.prose if block.index >= start and block not in taken]
+    if any(map(is_prose, story)):
+        # A short story under its headline is just short, unless its own element has more.
+        boxes = ancestry(layout.headline.box if layout.headline else story[0].box)
+        around = next((box for box in boxes if box.tag in ("article", "main")), None)
+        left_out = [block for block in left_out if around and around.holds(block)]
+    left_out = [block for block in left_out if not layout.role(block.box) & _NEVER_STORY]
+    if size + total_size(left_out) < enough or (story and not reading.is_about_title(_text(left_out))):
         return []
-    near = [block for block in layout.prose if around is None or not has_prose or around.holds(block)]
-    left_out = [block for block in near if block not in story and not layout.role(block.box) & ruled_out]
-    if size + total_size(left_out) < enough:
+    key = text_key(trafilaturas_text(reading.root))
+    chosen = [block for block in layout.blocks[start : layout.end] if _is_chosen(layout, block, key)]
+    if total_size(chosen) < enough or (story and not reading.is_about_title(_text(chosen))):
         return []
-    if story and not reading.is_about_title("\n".join(block.text for block in left_out)):
-        return []
-    barred = {
-        block.text for block in layout.blocks if layout.role(block.box) & ruled_out or block.linked > NEARLY_ALL_LINKED
-    }
-    barred.update(block.text for block in layout.blocks[layout.end :])
-    paragraphs = [text for text in trafilaturas_paragraphs(reading.root) if text not in barred]
-    if size_of_all(paragraphs) < enough or (story and not reading.is_about_title("\n".join(paragraphs))):
-        return []
-    return paragraphs
+    return [block.text for block in chosen]
 
 
-def trafilaturas_paragraphs(root: Element) -> list[str]:
+def _is_chosen(layout: Layout, block: Block, text_as_key: str) -> bool:
+    if block.linked > NEARLY_ALL_LINKED or layout.role(block.box) & _NEVER_STORY:
+        return False
+    return (is_prose(block) or block.is_sentence or block.box.tag in HEADINGS) and is_within(block, text_as_key)
+
+
+def _text(blocks: list[Block]) -> str:
+    return "\n".join(block.text for block in blocks)
+
+
+def trafilaturas_text(root: Element) -> str:
     if sum(1 for _ in root.iter()) > MAX_ELEMENTS:
-        return []
+        return ""
     from trafilatura import extract
 
-    text = extract(etree.tostring(root, encoding="unicode", method="html"), fast=True, include_comments=False)
-    return (text or "").splitlines()
+    return extract(etree.tostring(root, encoding="unicode", method="html"), fast=True, include_comments=False) or ""

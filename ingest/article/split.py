@@ -10,7 +10,7 @@ from ingest.article.model import Article
 from ingest.article.notices.walls import refuse_error, refuse_redirect
 from ingest.article.onward import next_page_of
 from ingest.article.reading import read_page
-from ingest.article.second_opinion import SURE_SIZE, size_of_all, trafilaturas_paragraphs
+from ingest.article.second_opinion import SURE_SIZE, size_of_all, trafilaturas_text
 from ingest.article.story_text import find_text
 from ingest.article.times import Surroundings, entry_times, times_of
 from ingest.article.title_text import MAX_TITLE_CHARS, text_key
@@ -42,7 +42,7 @@ _OPENING_PARAGRAPHS = 3
 
 def preload() -> None:
     """Load every lazy import and model, so that forked workers share them."""
-    trafilaturas_paragraphs(parse_text("<html><body><p>Warm up.</p></body></html>"))
+    trafilaturas_text(parse_text("<html><body><p>Warm up.</p></body></html>"))
     load_model()
 
 

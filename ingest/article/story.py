@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ingest.article import roles
 from ingest.article.blocks import HEADINGS, Block, Box, total_size
 from ingest.article.endnotes import without_endnotes
-from ingest.article.folds import folded_parts
+from ingest.article.folds import folded_parts, without_switch
 from ingest.article.inserts import without_inserts
 from ingest.article.layout import Layout, ancestry
 from ingest.article.metadata import Metadata
@@ -63,7 +63,7 @@ def find_story(layout: Layout, meta: Metadata) -> list[Block]:
     elif start and len(parts) > 1 and layout.blocks[start - 1].box.tag in HEADINGS:
         start -= 1  # The heading of the first part.
     story = without_inserts(layout, layout.blocks[start:end]) or _news_flash(layout)
-    return without_endnotes(layout, story, meta)
+    return without_endnotes(layout, without_switch(story, folded), meta)
 
 
 def _is_mostly_below(headline: Block, prose: list[Block]) -> bool:
@@ -120,7 +120,9 @@ def _other_parts(layout: Layout, main: Box, containers: Containers) -> Iterator[
             elif same_style and (near_with_class or (story_box and story_box.holds(block))):
                 yield block.box
             elif block.index < main.start:
-                if same_style and (headline or adjacent):
+                if same_style and headline and adjacent and container in steps_up and block.is_sentence:
+                    yield block.box  # The story starts in the box around its main part.
+                elif same_style and (headline or adjacent):
                     runs_above[styling].append(block)
             elif (same_style or tag == "p") and (article or adjacent):
                 runs_below[styling].append(block)

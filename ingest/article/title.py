@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ingest.article.blocks import Block
+from ingest.article.blocks import HEADINGS, Block
 from ingest.article.headline import find_headline, headline_text
 from ingest.article.metadata import Metadata
 from ingest.article.title_text import (
@@ -117,11 +117,15 @@ def _site_names(meta: Metadata, site: str) -> set[str]:
 
 
 def _logo_names(blocks: Sequence[Block], meta: Metadata) -> set[str]:
-    """A heading that links to the home page and is the first or last part of the tab's title names the site."""
+    """A line at the top that is the first or last part of the tab's title names the site, if it links to the home
+    page or the title's longest part stands in a heading further down."""
     parts = SEPARATOR.split(meta.first("title")[:MAX_TITLE_CHARS])
     ends = {parts[0], parts[-1]} if len(parts) > 1 else set()
-    logos = (block for block in blocks[:_TOP_BLOCKS] if block.text in ends and block.linked)
-    return {text_key(block.text) for block in logos if _links_home(block)}
+    logos = [block for block in blocks[:_TOP_BLOCKS] if block.text in ends]
+    longest = max(parts, key=len)
+    shown_at = max((b.index for b in blocks if b.text == longest and b.box.tag in HEADINGS), default=0) if logos else 0
+    is_above_headline = (block for block in logos if block.text != longest and block.index < shown_at)
+    return {text_key(block.text) for block in (*is_above_headline, *filter(_links_home, logos))}
 
 
 def _links_home(block: Block) -> bool:

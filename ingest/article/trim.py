@@ -21,7 +21,7 @@ _UNREAD = re.compile(
     re.VERBOSE,
 )
 _JSON_LD = re.compile(rb"[^<>]*?ld[+&]")
-# That there is a picture tells a caption from a paragraph, and that there are links tells their label from a subheading.
+# That there is a picture tells a caption from a paragraph, and links tell their label from a subheading.
 _STAND_INS: dict[str | None, bytes] = {"img": b"<img>", "picture": b"<img>", "menu": b'<div><a href="#">Menu</a></div>'}
 _TAG_OF = {b"script": re.compile(rb"<(?:/script>|script)"), b"style": re.compile(rb"<(?:/style>|style)")}
 

@@ -21,7 +21,7 @@ _SEARCHED_BLOCKS = 20
 
 _SUBJECTS = ("cookies", "consent", "tracking", "data")
 _MIN_IDEAS = 3
-_IDEAS_WITHOUT_COOKIES = 5
+_IDEAS_WITHOUT_COOKIES = 4
 _MAX_CHARS_PER_IDEA = 300
 # Of these signs, a request has at least two: it says "we", it says "you", it has buttons, its title asks.
 _MIN_SIGNS = 2
@@ -50,11 +50,9 @@ def request_beside_story(reading: Reading) -> list[Block]:
         return []
     for around in (story[-1].box.parent, story[0].box.parent):
         part = [block for block in story if block.box.parent is around]
-        if (
-            total_size(part) >= _MIN_STORY_SIZE
-            and is_request(reading, _text(part))
-            and reading.is_about_title(_text([b for b in story if b not in part]))
-        ):
+        if total_size(part) < _MIN_STORY_SIZE or not is_request(reading, _text(part)):
+            continue
+        if reading.is_about_title(_text([block for block in story if block.box.parent is not around])):
             return part
     return []
 

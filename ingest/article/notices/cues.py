@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+_MAX_CHARS = 4000
 _OTHER_MARKS = re.compile(r"[\xa0-\xbf\u2000-\u206f]")
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 _MARKS_TO_SPACES = bytes.maketrans(_ASCII_MARKS, b" " * len(_ASCII_MARKS))
@@ -15,7 +16,7 @@ _QUOTATION = re.compile(r'"[^"]*"|“[^”]*”|”[^”]*”|„[^“”]*[“�
 class Cues:
     def __init__(self, text: str) -> None:
         """Quotations are left out, so that a report on a notice is not taken for one. A line is a paragraph."""
-        text = _QUOTATION.sub(" ", f"\n{text}").lower()
+        text = _QUOTATION.sub(" ", f"\n{text[:_MAX_CHARS]}").lower()
         if not text.isascii():
             text = _OTHER_MARKS.sub(" ", text)
         words = text.encode(errors="ignore").translate(_MARKS_TO_SPACES).split()

@@ -16,7 +16,9 @@ BODY_KEYS = re.compile(r"(?i)body|content|block|paragraph|children|text|elements
 """The names under which a list may be a story."""
 
 _MAX_DEPTH = 12
-_TYPE_KEYS = ("type", "_type", "__typename", "nodeType", "kind", "component", "blockName")
+_MAX_TYPE_CHARS = 60
+_LINK_KEYS = frozenset(("url", "slug", "link", "path"))
+TYPE_KEYS = ("type", "_type", "__typename", "nodeType", "kind", "component", "blockName")
 _TEXT_KEYS = """html text content value children body data paragraph paragraphs spans nodes blocks items model
     attributes innerHTML""".split()  # noqa: SIM905
 _INLINE_TYPE = re.compile(r"(?i)span|link|^a$|inline|fragment|strong|bold|italic|^em$|^[bi]$|^text(?:node)?$")
@@ -24,10 +26,12 @@ _NOT_STORY = roles.ASIDE | roles.PICTURE | roles.TEASER
 _TAG = re.compile(r"<[a-zA-Z/]")
 
 
-def paragraphs_in(value: str | list[Any]) -> list[str]:
-    """Of a text that is all story."""
-    if isinstance(value, list):
-        value = "".join(f"<div>{html}</div>" for item in value if (html := _as_html(item, 0)))
+def html_of(blocks: list[Any]) -> str:
+    return "".join(f"<div>{html}</div>" for block in blocks if (html := _as_html(block, 0)))
+
+
+def paragraphs_in(value: str) -> list[str]:
+    """Of a text that is all story, in HTML or plain."""
     if not _TAG.search(value):
         return lines_of(unescape(value))
     try:
@@ -52,8 +56,9 @@ def _as_html(node: Any, depth: int) -> str:
         case list():
             return "".join(_as_html(item, depth + 1) for item in node)
         case dict():
-            kind = next((node[key] for key in _TYPE_KEYS if isinstance(node.get(key), str)), "")
-            if roles.role_of_names(kind) & _NOT_STORY:
+            kind = next((node[key] for key in TYPE_KEYS if isinstance(node.get(key), str)), "")
+            is_other_story = "headline" in node or ("title" in node and not _LINK_KEYS.isdisjoint(node))
+            if is_other_story or roles.role_of_names(kind[:_MAX_TYPE_CHARS]) & _NOT_STORY:
                 return ""
             inner = next((html for key in _TEXT_KEYS if key in node and (html := _as_html(node[key], depth + 1))), "")
             return f"<div>{inner}</div>" if inner and kind and not _INLINE_TYPE.search(kind) else inner

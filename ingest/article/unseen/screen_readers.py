@@ -14,16 +14,15 @@ from ingest.article.markup import Element
 _MAX_HINT_CHARS = 60
 _MAX_CLASSES = 6
 _MAX_RULES = 5
+_MAX_COMPARED_SPANS = 50
 _RULE = re.compile(rb"(?![\w-])[^{}<>]{0,300}\{([^{}]{0,600})\}")
 
-_BESIDE_LINK_TEXT = etree.XPath(
-    "//p//a/span[not(*)][preceding-sibling::node()] | //p/a/following-sibling::*[1][self::span]"
-)
+_SPANS_IN_TEXT = etree.XPath("descendant::span[ancestor::p][not(*)]")
 
 
 def drop_link_hints(root: Element, markup: bytes) -> None:
     spans_by_class: dict[str, list[Element]] = defaultdict(list)
-    for span in _BESIDE_LINK_TEXT(root):
+    for span in filter(_is_beside_link_text, _SPANS_IN_TEXT(root)):
         if span.text and len(span.text) <= _MAX_HINT_CHARS:
             spans_by_class[span.get("class", "")].append(span)
     for number, (names, spans) in enumerate(spans_by_class.items()):
@@ -33,13 +32,20 @@ def drop_link_hints(root: Element, markup: bytes) -> None:
                 span.text = None
 
 
+def _is_beside_link_text(span: Element) -> bool:
+    parent, before = span.getparent(), span.getprevious()
+    if parent is not None and parent.tag == "a":
+        return before is not None or bool(parent.text)
+    return before is not None and before.tag == "a"
+
+
 def _is_repeated(span: Element, alike: list[Element]) -> bool:
     """The same few words at the end of two links that say different things."""
     text = (span.text or "").strip()
     link = span.getparent()
     if " " not in text or link is None or link.tag != "a":
         return False
-    twins = [other for other in alike[:_MAX_HINT_CHARS] if other.text == span.text and other is not span]
+    twins = [other for other in alike[:_MAX_COMPARED_SPANS] if other.text == span.text and other is not span]
     if not any((parent := twin.getparent()) is not None and parent.text != link.text for twin in twins):
         return False
     for twin in twins:

@@ -4,21 +4,25 @@ import json
 import re
 from collections.abc import Iterator
 from html import unescape
+from itertools import islice
 from typing import Any, NamedTuple
 
 from w3lib.encoding import html_encoding
 
+from ingest.article import roles
 from ingest.article.markup import Markup
-from ingest.article.unseen.rich_text import BODY_KEYS, paragraphs_in
+from ingest.article.unseen.rich_text import BODY_KEYS, TYPE_KEYS, html_of, paragraphs_in
 from ingest.article.unseen.scripts import contents
 from ingest.text.decoding import decode
 
 MAX_STATE_BYTES = 3_000_000
 _MIN_TEXT_CHARS = 200
 _MAX_VALUES = 100_000
-_MAX_DECODINGS = 2000
+_MAX_DECODINGS = 500
+_MAX_REREADINGS = 8
 _MAX_STRING_NESTING = 3
 _MIN_TITLE_CHARS = 10
+_MAX_KEY_CHARS = 60
 
 _TITLE_KEYS = ("headline", "title", "headlines", "heading", "titel", "tittel", "titre", "titulo")
 _JSON = json.JSONDecoder(strict=False)
@@ -66,7 +70,7 @@ def _sources(markup: bytes) -> Iterator[tuple[bool, bytes]]:
 
 
 def _stream_rows(code: str) -> Iterator[tuple[bool, bytes]]:
-    pieces = (_decoded(code, found.end())[0] for found in _STREAM_PIECE.finditer(code))
+    pieces = (_decoded(code, found.end())[0] for found in islice(_STREAM_PIECE.finditer(code), _MAX_DECODINGS))
     stream = "".join(filter(None, pieces)).encode(errors="ignore")
     at = 0
     while at < len(stream):
@@ -78,21 +82,28 @@ def _stream_rows(code: str) -> Iterator[tuple[bool, bytes]]:
 
 
 def _decoded(code: str, start: int) -> tuple[Any, int]:
+    """The value and where it ends, or None and how far it was read."""
     try:
         return _JSON.raw_decode(code, start)
+    except json.JSONDecodeError as error:
+        return None, error.pos
     except (ValueError, RecursionError):
-        return None, start + 1
+        return None, len(code)
 
 
 def _values_in(code: str) -> Iterator[Any]:
     """Of an object that is not JSON as a whole, the parts that are."""
     code = code.replace(":undefined", ":null")
-    at = 0
+    at, may_reread = 0, _MAX_REREADINGS * len(code)
     for _ in range(_MAX_DECODINGS):
         found = _VALUE_START.search(code, at)
-        if not found:
+        if not found or may_reread < 0:
             return
-        value, at = _decoded(code, found.start() if found[0][0] in "{[" else found.end())
+        start = found.start() if found[0][0] in "{[" else found.end()
+        value, at = _decoded(code, start)
+        if value is None:
+            may_reread -= at - start
+            at = start + 1
         yield value
 
 
@@ -111,16 +122,16 @@ def _walk(values: list[Any]) -> Iterator[Text]:
         key, value, title, nesting = waiting.pop()
         if isinstance(value, dict):
             title = _title_of(value) or title
-            waiting += [(name, inner, title, nesting) for name, inner in value.items() if _may_hold_text(inner)]
+            fields = ((name, inner) for name, inner in value.items() if _may_hold_text(inner))
+            waiting += [(name, inner, title, nesting) for name, inner in fields if not (title and _is_aside(name))]
         elif isinstance(value, str) and value.lstrip().startswith(('{"', "[{", '["')):
             if nesting < _MAX_STRING_NESTING:
                 waiting.append((key, _decoded(value.lstrip(), 0)[0], title, nesting + 1))
         elif isinstance(value, str):
             yield Text(paragraphs_in(value), title)
         elif isinstance(value, list):
-            is_body = BODY_KEYS.search(key) and not any(isinstance(item, dict) and _is_teaser(item) for item in value)
-            if is_body and (paragraphs := paragraphs_in(value)):
-                yield Text(paragraphs, title)
+            if _may_be_body(key, value) and len(html := html_of(value)) >= _MIN_TEXT_CHARS:
+                yield Text(paragraphs_in(html), title)
             waiting += [(key, inner, title, nesting) for inner in value if _may_hold_text(inner)]
 
 
@@ -139,6 +150,17 @@ def _title_of(record: dict[str, Any]) -> str:
     return ""
 
 
-def _is_teaser(record: dict[str, Any]) -> bool:
-    is_typed_block = any(key in record for key in ("type", "_type", "__typename", "nodeType"))
-    return not is_typed_block and bool(_title_of(record))
+def _is_aside(name: str) -> bool:
+    """A story's record holds its comments, its writer's biography and related stories too."""
+    return bool(roles.role_of_names(name[:_MAX_KEY_CHARS]) & roles.ASIDE)
+
+
+def _may_be_body(key: str, items: list[Any]) -> bool:
+    records = [item for item in items if isinstance(item, dict)]
+    if not (BODY_KEYS.search(key) or (records and _is_typed(records[0]))):
+        return False
+    return not any(_title_of(record) and not _is_typed(record) for record in records)
+
+
+def _is_typed(record: dict[str, Any]) -> bool:
+    return any(key in record for key in TYPE_KEYS)

@@ -14,6 +14,16 @@ TEASERS = [
         '<p><em>Te puede interesar también esto: <a href="/otra">El alcalde dimite hoy</a></em></p>',
         '<h3><a href="/n/{n}">Otra noticia {n}</a></h3><p>{text}</p>',
     ),
+    (
+        "nb",
+        '<div><span>Aktuelt</span> <a href="/b">Bakeriet i bygda vant prisen for tredje gang</a></div>',
+        '<section><a href="/s/{n}"><img src="b.jpg"></a><h5>Sak {n}</h5><div>{text}</div></section>',
+    ),
+    (
+        "de",
+        '<ul><li>► <a href="/b">Bäckerei gewinnt schon wieder den Preis</a></li></ul>',
+        '<p><a href="/s/{n}"><b>Meldung {n}</b></a><br>{text}</p>',
+    ),
 ]
 
 
@@ -37,6 +47,8 @@ NEXT_STORIES = [
         '<div class="bloc">{h1}<div class="txt">{p}</div></div>NEXT',
         '<div class="bloc"><h2>{title} at last</h2><div class="txt">{p}</div></div>',
     ),
+    ("sv", "<main><article>{h1}{p}NEXT</article></main>", '<article class="nasta"><h2>{title}</h2>{p}</article>'),
+    ("es", '<div id="lista"><div>{h1}{p}</div>NEXT</div>', '<div>{h1}<span class="fecha">Ayer</span>{p}</div>'),
 ]
 
 
@@ -59,6 +71,12 @@ BIOGRAPHIES = [
         """<section><a href="/skribent/ab" rel="author"><img src="a.jpg"></a>
         <p>Bevakar trafik och resor sedan länge.</p>
         <p>Hon är uppvuxen i norr och har tidigare arbetat på radion i tio år.</p></section>""",
+    ),
+    ("de", "<hr><p><i>Ada Berg, Jahrgang 1980, berichtet seit zwölf Jahren über Energie und lebt am See.</i></p>"),
+    (
+        "fr",
+        """<div class="b2"><img src="a.jpg"><div><b>Ada Berg</b></div><div>Journaliste depuis vingt ans, elle couvre
+        la vie locale et a publié deux romans.</div></div>""",
     ),
 ]
 

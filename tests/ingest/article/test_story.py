@@ -82,6 +82,9 @@ def test_a_live_blog_is_one_article(news, paragraphs_each, wrapper):
         f'<p style="display: none">{OTHER}</p>',
         f"<script>document.write('<p>{OTHER}</p>')</script><!-- <p>{OTHER}</p> -->",
         "<p>Advertisement</p>",
+        f'<blockquote class="twitter-tweet"><p>{OTHER}</p>— Ann (@ann) May 3, 2024</blockquote>',
+        f"<p><img src=a.jpg></p><p><em>{OTHER}</em></p>",
+        f"<div>{OTHER} (Photo: Ann Lee)</div>",
         '<p><b>Read more:</b> <a href="/ferry">Ferry fares will rise again next year</a></p>',
         '<p>Never miss a tide: <a href="/mail">get our weekly newsletter</a> and start the weekend informed.</p>',
     ],
@@ -171,3 +174,8 @@ def test_json_ld_vouches_for_a_part_that_stands_far_off(news):
     body = f"<article>{H1}{news.paragraphs(0, 4)}</article><div>{news.paragraphs(4, form='<p class=b>{}</p>')}</div>"
     assert news.text(body) == news.lines[:4]
     assert news.text(body, news.json_ld(articleBody=" ".join(news.lines))) == news.lines
+
+
+def test_trafilatura_is_asked_when_most_prose_under_the_headline_was_set_aside(news):
+    body = f"<article>{H1}{news.paragraphs(5)}<div>{news.paragraphs(0, 5, '<p class=meta>{}</p>')}</div></article>"
+    assert set(news.text(body)) == set(news.lines)

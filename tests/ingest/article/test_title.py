@@ -5,6 +5,14 @@ import pytest
 TITLES = [
     ("en", "{title} « Coast « Example Times", '<h1><a href="/">Example Times</a></h1><h2>{title}</h2>'),
     ("de", "Seebote :: Region :: {title}", '<h1>Seebote</h1><div class="kopf">{title}</div>'),
+    ("nb", "{title} – Lokalt – Vikdalsposten", "<header><h1>Vikdalsposten</h1></header><h3>{title}</h3>"),
+    ("es", "Diario de Almarza » Economía » {title}", ""),
+    (
+        "sv",
+        "Broviks Tidning - Resor - {title}",
+        "<div><h1>Broviks Tidning</h1><h2>Nyheter sedan 1890</h2></div><h2>{title}</h2>",
+    ),
+    ("fr", "{title} / Vie locale / L’Écho de Valmont", "<h1>{title}</h1>"),
 ]
 
 

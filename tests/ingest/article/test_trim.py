@@ -50,3 +50,9 @@ def test_an_unclosed_element_does_not_take_the_story_with_it():
 @pytest.mark.parametrize("piece", [b"<script>", b"<style ", b"<nav>", b"<svg ", b'<img a="', b"<img ", b"<!--"])
 def test_a_flood_of_openings_is_passed_over(piece):
     assert trim(piece * 100_000) == piece * 100_000
+
+
+def test_a_menu_and_a_pictures_sources_leave_their_marks():
+    menu = b"<ul>" + b'<li><a href="/s">Sport</a></li>' * 3 + b"</ul>"
+    picture = b'<picture><source srcset="a.webp"><img src="a.jpg"></picture>'
+    assert trim(menu + picture) == b'<div><a href="#">Menu</a></div><img>'

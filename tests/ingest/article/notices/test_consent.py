@@ -19,6 +19,20 @@ WALLS = {
     "it-or-pay": """<table><tr><td><b>Scegli come leggerci</b><br><br>Il nostro giornale vive di pubblicità. Puoi
         accettare i cookie di profilazione e navigare gratis, oppure rifiutarli e abbonarti a 1 € al mese.<br><br>
         Potrai cambiare idea in ogni momento dalle impostazioni.</td></tr></table>""",
+    "nl": """<div class="w"><img src="logo.svg"><span>Even dit: om deze site goed te laten werken en om advertenties
+        op jouw interesses af te stemmen, plaatsen Kustkrant en derden cookies.</span><br><br><span>Klik op akkoord als
+        je dat goed vindt, of pas je voorkeuren aan.</span><a class="k" href="/ok">Akkoord</a></div>""",
+    "pt": """<article><h1>Damos valor à sua privacidade</h1><p>Armazenamos informações no seu dispositivo e tratamos
+        dados pessoais, como identificadores únicos, para mostrar anúncios personalizados.</p><ul><li>Medir o desempenho
+        dos conteúdos e da publicidade</li></ul><input type="checkbox"></article>""",
+    "da-or-pay": """<h1>To måder at læse Kystavisen på</h1><dl><dt>Gratis</dt><dd>Du giver samtykke til, at dine
+        oplysninger bruges til målrettede annoncer fra 96 samarbejdspartnere.</dd><dt>Betalt</dt><dd>For 39 kr. om
+        måneden slipper du for cookies og reklamer.</dd></dl><button>Vælg</button>""",
+    "nn": """<div><h3>Kva synest du er greitt?</h3><p>Me nyttar informasjonskapslar for å hugse vala dine og lage
+        statistikk. Seier du ja, kan annonsørar vise deg tilpassa reklame.</p><button>Ja</button></div>""",
+    "es": """<h1>Antes de seguir</h1><section><div>Almarza Medios y 640 empresas asociadas acceden a los datos de tu
+        navegador para elaborar perfiles y ofrecerte publicidad. Pulsa aceptar o entra en configuración.</div>
+        <div role="button">Aceptar</div></section>""",
 }
 
 

@@ -7,6 +7,19 @@ NOTICES = {
     "nl": "<div><h2>Helaas</h2><div>De pagina die u zoekt bestaat niet meer of is verplaatst naar elders.</div></div>",
     "pt": "<main><b>Erro 404</b><h1>Algo correu mal</h1><p>Volte ao início para ver as últimas notícias.</p></main>",
     "fi": "<h1>404 – Hups</h1><p>Etsimääsi sivua ei valitettavasti löytynyt. Siirry etusivulle tai kokeile hakua.</p>",
+    "es": "<h1>Te has perdido</h1>"
+    "<p>Parece que aquí no hay nada. Puede que el enlace esté roto; prueba en la portada.</p>",
+    "sv": "<main><h2>Nu blev det fel</h2>"
+    "<p>Vi har letat överallt men hittar inte det du söker. Gå till startsidan.</p>",
+    "it": "<h1>Contenuto non disponibile</h1><p>L'articolo richiesto potrebbe essere stato rimosso dall'archivio.</p>",
+    "da": "<div><h1>Hovsa!</h1>"
+    "<p>Det ser ud til, at linket ikke virker længere. Du kan gå til forsiden i stedet.</p></div>",
+    "fr": "<section><h2>Vous faites fausse route</h2><p>Il n'y a plus rien à cette adresse. Retournez à l'accueil.</p>",
+    "de": "<h1>Das ging daneben</h1>"
+    "<div>Unter dieser Adresse gibt es leider nichts. Vielleicht hilft unsere Suche.</div>",
+    "nn": "<h1>Her har det skjedd noko</h1><p>Me finn diverre ikkje det du bad om. Prøv eit søk.</p>",
+    "en": "<h1>Well, this is awkward</h1>"
+    "<p>That address doesn't lead anywhere. Our front page may get you on track.</p>",
 }
 
 
@@ -28,3 +41,8 @@ def test_a_page_that_says_it_is_missing_is_gone(news, notice):
 )
 def test_a_report_of_something_missing_is_an_article(news, title, text):
     assert news.text(f"<h1>{title}</h1><p>{text}</p>") == (text,)
+
+
+def test_a_page_that_is_away_for_now_is_not_called_gone(news):
+    text = "Vi beklager, siden er ikke tilgjengelig akkurat nå. Prøv igjen om litt."
+    assert news.text(f"<h1>Teknisk arbeid</h1><p>{text}</p>") == (text,)

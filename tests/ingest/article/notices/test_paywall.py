@@ -15,6 +15,18 @@ OFFERS = [
         """<p><strong>La suite est réservée à nos lecteurs fidèles.</strong></p><p>Profitez de tous nos contenus en
         illimité pour 1 € le premier mois, sans engagement.</p><p><a href="/offres/abonnement">J'en profite</a></p>""",
     ),
+    (
+        "de",
+        """<div class="c-77"><span>SB+</span><p>Sie möchten wissen, wie es weitergeht? Mit dem Digitalpaket lesen Sie
+        alle Beiträge aus Ihrer Region.</p><table><tr><td>Monat</td><td>9,90 €</td></tr></table>
+        <button>Bestellen</button>
+        <p>Schon Kunde? <a href="/sso">Hier anmelden</a></p></div>""",
+    ),
+    (
+        "es",
+        """<form action="/pago"><h4>Hazte socio y no te pierdas el final</h4><p>El buen periodismo cuesta dinero y
+        depende de lectores como tú, desde 5 euros al mes.</p><a href="/entrar">Ya tengo cuenta</a></form>""",
+    ),
 ]
 
 

@@ -5,6 +5,40 @@ import pytest
 FOLDED = [
     ("en", '<article>{h1}{a}<button>Go on</button><div class="rest" style="display:none">{b}</div></article>'),
     ("de", '{h1}<div class="t">{a}</div><a href="#">Mehr</a><section hidden><div class="t">{b}</div></section>'),
+    (
+        "es",
+        """<div class="nota">{h1}{p0}{p1}<span class="ver">Ver más</span><div class="mas hidden"><div>{p2}</div>
+        <div>{p3}</div><div>{p4}</div></div></div>""",
+    ),
+    (
+        "nb",
+        """<article>{h1}<div>{t0}</div><div>{t1}</div><div>{t2}</div><div>{t3}</div><button>Vis alt</button>
+        <div id="resten" style="visibility: hidden; height: 0">{t4}</div></article>""",
+    ),
+    (
+        "fr",
+        """<main>{h1}<section>{p0}</section><label for="c">Lire la suite</label><input id="c" type="checkbox">
+        <section hidden="until-found">{p1}{b}</section></main>""",
+    ),
+    ("sv", '{h1}<div class="brod">{a}<p hidden>{t2}</p><p hidden>{t3}</p><p hidden>{t4}</p><a href="#">Visa</a></div>'),
+    (
+        "de",
+        """<article><header>{h1}</header><div class="text">{p0}<div class="ad">Anzeige</div>{p1}
+        <div class="knopf">Ganzen Text zeigen</div>
+        <div class="weiter" style="DISPLAY:NONE">{b}</div></div></article>""",
+    ),
+    ("en", '<article>{h1}{a}<template x-if="open"><div>{b}</div></template></article>'),
+    (
+        "nb",
+        """<main>{h1}<div>{a}{p2}</div><div><a role="button">Fortsett å lese</a></div>
+        <div class="read-more-content">{p3}{p4}</div></main>""",
+    ),
+    ("es", "<article>{h1}{p0}<details><summary>Seguir leyendo</summary>{p1}{b}</details></article>"),
+    (
+        "fr",
+        '{h1}<div class="corps">{a}<div id="suite" hidden><h2>Le coût</h2></div><div hidden>{b}</div></div>',
+    ),
+    ("sv", '<section>{h1}{p0}<div aria-expanded="false"><div class="hide">{p1}{p2}</div></div>{p3}{p4}</section>'),
 ]
 MOVED = [
     (
@@ -17,6 +51,13 @@ MOVED = [
         """<div>{h1}<div id="text">{p0}</div></div><template id="senare">{p1}{b}</template>
         <script>document.querySelector('#text').append(document.querySelector('#senare').content)</script>""",
     ),
+    (
+        "de",
+        """<body><div id="app">{h1}<template id="P:1"></template></div><div hidden id="S:1">{a}<template id="P:2">
+        </template></div><script>$RS("S:1","P:1")</script>
+        <div hidden id="S:2">{b}</div><script>$RS("S:2","P:2")</script>""",
+    ),
+    ("en", '{h1}<story-body><template shadowrootmode="open"><style>p{margin:0}</style>{p}</template></story-body>'),
 ]
 
 
@@ -48,6 +89,8 @@ HINTS = [
         '<a href="/x">{}<span class="css-9q1"> (führt zu einem anderen Angebot)</span></a>',
         "<style>.css-9q1{border:0;height:1px;margin:-1px;overflow:hidden;position:absolute}</style>",
     ),
+    ("sv", '<a href="/x"><span class="u-hiddenVisually">Extern sida: </span>{}</a>', ""),
+    ("fr", '<a href="/x">{}</a><em style="position:absolute;left:-10000px"> (vous quittez le site)</em>', ""),
 ]
 
 
@@ -56,3 +99,9 @@ def test_hints_for_screen_readers_stay_out(news, story, link, head):
     first, second, rest = story.lines[1].split(" ", 2)
     body = story.fill(f"{{h1}}{{p0}}<p>{first} {link.format(second)} {rest}</p>{{b}}")
     assert news.text(body, head) == story.lines
+
+
+@pytest.mark.parametrize("language", ["nb"])
+def test_the_folded_end_of_a_paragraph_is_read(news, story):
+    last = '<p>{t3} <span id="dots">...</span><span id="more" style="display: none">{t4}</span></p>'
+    assert news.text(story.fill("{h1}{a}{p2}" + last)) == (*story.lines[:3], " ".join(story.lines[3:]))

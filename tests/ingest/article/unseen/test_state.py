@@ -1,6 +1,7 @@
 """Stories that are only in the data from which scripts build the page."""
 
 import json
+from html import escape
 
 import pytest
 
@@ -35,7 +36,45 @@ def as_spans_in_a_string(story, other):
     return in_script(json.dumps(state), "<script>window.__STATE__ = JSON.parse({})</script>")
 
 
-FORMS = [("en", as_html), ("de", as_typed_blocks), ("sv", as_spans_in_a_string)]
+def as_streamed_row(story, other):
+    text = html_of(story)
+    stream = f'1:I[7,[],""]\n2:T{len(text.encode()):x},{text}3:["$","div",null,{{"html":"$2"}}]\n'
+    pieces = (stream[:300], stream[300:])
+    return "".join(in_script([1, piece], "<script>self.__next_f.push({})</script>") for piece in pieces)
+
+
+def as_attribute(story, other):
+    paragraphs = [{"kind": "paragraph", "data": {"text": line}} for line in story.lines]
+    state = {"props": {"sak": {"tittel": story.title, "innhold": paragraphs}}}
+    return f'<div id="root" data-page="{escape(json.dumps(state))}"></div>'
+
+
+def as_code(story, other):
+    call = f"(function(a,b){{return {{data:[{{id:a,name:b,texte:{json.dumps(html_of(story))}}}]}}}})"
+    return f'<script>window.__APP__={call}(7,"x")</script>'
+
+
+def as_normalised_cache(story, other):
+    nodes = [{"nodeType": "paragraph", "content": [{"nodeType": "text", "value": line}]} for line in story.lines]
+    record = {"title": story.title, "cuerpo": {"json": {"nodeType": "document", "content": nodes}}}
+    record["comments"] = [{"body": " ".join(other.lines * 2)}]
+    return in_script({"ROOT_QUERY": {}, "Nota:41": record}, "<script>var cache = {};</script>")
+
+
+def as_inert_script(story, other):
+    return f'<script type="text/x-template" id="t"><section>{html_of(story)}</section></script>'
+
+
+FORMS = [
+    ("en", as_html),
+    ("de", as_typed_blocks),
+    ("sv", as_spans_in_a_string),
+    ("es", as_streamed_row),
+    ("nb", as_attribute),
+    ("fr", as_code),
+    ("es", as_normalised_cache),
+    ("de", as_inert_script),
+]
 
 
 @pytest.mark.parametrize(("language", "form"), FORMS)
