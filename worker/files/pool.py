@@ -13,6 +13,7 @@ from itertools import chain, islice
 from typing import Any, Generic, TypeVar
 
 from ingest.errors import NewsrakeError
+from worker.supervision.allocator import reuse_freed_memory
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -130,6 +131,7 @@ def _start(work: Callable[[Any], Any]) -> None:
     """A pool's process leaves Ctrl-C to its parent, and ends when the parent does."""
     global _work
     _work = work
+    reuse_freed_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
