@@ -5,15 +5,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ingest.text import language as flag
-from ingest.text.arrays import Bools, Hashes, Ints
+from ingest.text.arrays import Hashes, Ints
 from ingest.text.frequencies import LEVELS_A_DECADE
-from ingest.text.names.gazetteer import GIVEN_NAME
 from ingest.text.patterns import SPACE
 
 if TYPE_CHECKING:
     from ingest.text.document import Document
 
-WORD, SHAPE, CASE, KNOWN, CLASSES, SHORT_ENDING, LONG_ENDING, ELSEWHERE, BOND, COMPANY, FAMILY = range(11)
+WORD, SHAPE, CASE, KNOWN, CLASSES, SHORT_ENDING, LONG_ENDING, ELSEWHERE, FAMILY = range(9)
 # Each property, and the neighbours whose value of it counts.
 _WINDOWS = {
     WORD: (-2, -1, 0, 1, 2),
@@ -24,15 +23,13 @@ _WINDOWS = {
     SHORT_ENDING: (-1, 0),
     LONG_ENDING: (0,),
     ELSEWHERE: (-1, 0, 1),
-    BOND: (0, 1),
-    COMPANY: (-1, 0),
     FAMILY: (0,),
 }
 _MARGIN = 3
-_BITS = 1 << np.arange(8, dtype=np.uint8)
 PROPERTIES = np.array([column for column, offsets in _WINDOWS.items() for _ in offsets])
 OFFSETS = np.array([offset for offsets in _WINDOWS.values() for offset in offsets])
 _SALTS = (np.arange(len(PROPERTIES))[:, None] + 1) * np.int64(0x2545F4914F6CDD1D)
+_MIX = np.int64(0x9E3779B1)
 _SCRAMBLE = np.int64(0x5851F42D4C957F2D)
 
 CAPITALS = flag.CAPITAL | flag.INNER_CAPITAL
@@ -69,63 +66,29 @@ def features(document: "Document", at: Ints, word_bank: bool) -> Hashes:
     Without `word_bank` the document is seen as in a language that has none.
     """
     width = len(document) + 2 * _MARGIN
-    grid = np.zeros((len(_WINDOWS), width), np.int64)
+    grid = np.zeros((len(_WINDOWS), width), "<i8")
     values = grid[:, _MARGIN:-_MARGIN]
     flags = document.flags if word_bank else document.flags & ~np.uint32(_WORD_BANK_FLAGS)
+    # Some properties are made of several, which are filled in as the bytes of one number.
+    parts = grid.view(np.uint8).reshape(len(_WINDOWS), width, 8)[:, _MARGIN:-_MARGIN]
     capital = document.has(CAPITALS)
-    setting = document.gap + 4 * document.quoted.view(np.uint8) + 8 * document.telling.view(np.uint8)
-    commonness = document.commonness // (LEVELS_A_DECADE // 2)
 
-    values[SHAPE] = flags
-    values[CASE] = _joined(flags & _CASE_FLAGS, setting)
-    values[KNOWN] = _joined(flags & (_WORD_BANK_FLAGS | CAPITALS), document.known)
-    values[CLASSES] = _joined(document.classes.view("<u4")[:, 0] * word_bank, 2 * commonness + capital)
-    values[ELSEWHERE], values[COMPANY] = _elsewhere(document, capital)
-    values[BOND] = _bonds(document, capital)
     values[WORD] = document.word + capital
-    values[SHORT_ENDING], values[LONG_ENDING] = document.endings.T
-    values[FAMILY] = _joined(flags & (_WORD_BANK_FLAGS | CAPITALS), FAMILIES.get(document.language.code, 0) * word_bank)
+    values[SHAPE] = flags
+    values[CASE] = flags & _CASE_FLAGS
+    parts[CASE, :, 4], parts[CASE, :, 5], parts[CASE, :, 6] = document.gap, document.quoted, document.telling
+    values[KNOWN] = values[FAMILY] = flags & (_WORD_BANK_FLAGS | CAPITALS)
+    parts[KNOWN, :, 4] = document.known
+    if word_bank:
+        parts[FAMILY, :, 4] = FAMILIES.get(document.language.code, 0)
+        parts[CLASSES, :, :4] = document.classes
+    parts[CLASSES, :, 4], parts[CLASSES, :, 5] = document.commonness // (LEVELS_A_DECADE // 2), capital
+    values[SHORT_ENDING : LONG_ENDING + 1] = document.endings.T
+    parts[ELSEWHERE, :, 0], parts[ELSEWHERE, :, 1] = document.case_uses
+    parts[ELSEWHERE, :, 2], parts[ELSEWHERE, :, 3] = capital, document.telling
 
-    seen = grid.take((PROPERTIES * width + _MARGIN + OFFSETS)[:, None] + at)
-    hashes: Hashes = (seen + _SALTS) * _SCRAMBLE >> 32
+    hashes: Hashes = grid.take((PROPERTIES * width + _MARGIN + OFFSETS)[:, None] + at)
+    hashes += (hashes >> 32) * _MIX + _SALTS  # Or the upper bytes would not reach the lower bits of the result.
+    hashes *= _SCRAMBLE
+    hashes >>= 32
     return hashes
-
-
-def _joined(bits: Ints, byte: Ints | int) -> Hashes:
-    joined: Hashes = bits.astype(np.int64) << 8 | byte
-    return joined
-
-
-def _elsewhere(document: "Document", capital: Bools) -> tuple[Ints, Ints]:
-    """Return two codes for each word: how the article writes it, and beside what."""
-    sure = capital & document.telling
-    joined = document.gap == SPACE
-    # The uses: with a capital in mid-sentence, in lower case, and then what stands beside it.
-    uses = np.zeros((6, len(document)), bool)
-    uses[0], uses[1] = sure, document.has(flag.LOWER)
-    uses[2, :-1] = uses[3, 1:] = capital[:-1] & (sure & joined)[1:]
-    uses[4, 1:] = uses[3, 1:] & (document.known[:-1] & GIVEN_NAME > 0)
-    uses[5, 1:] = document.has(flag.NOMINAL)[:-1] & joined[1:]
-    types = document.types
-    anywhere = np.zeros(len(document), np.uint8)
-    np.bitwise_or.at(anywhere, types, _packed(uses))
-    anywhere = anywhere[types]
-    count = np.minimum(np.bincount(types), 3).astype(np.uint8)[types]
-    own = _packed((capital, document.telling)) * 16
-    return (anywhere & 3) + 4 * count + own, (anywhere >> 2) + (own & 16)
-
-
-def _bonds(document: "Document", capital: Bools) -> Ints:
-    """Return a code for how firmly each word is bound to the one before it."""
-    pairs, together, count = document.pairs, document.pair_counts, document.form_counts
-    named = np.zeros(len(pairs), bool)
-    named[pairs[capital[:-1] & (capital & document.telling)[1:]]] = True
-    bits = (together > 1, together == count[:-1], together == count[1:], named[pairs])
-    bonds = np.zeros(len(document), np.uint8)
-    bonds[1:] = (document.gap[1:] == SPACE) * (1 + _packed(bits) * 2) + _packed((capital[1:], capital[:-1])) * 32
-    return bonds
-
-
-def _packed(bits: Bools | tuple[Bools, ...]) -> Ints:
-    packed: Ints = _BITS[: len(bits)] @ np.asarray(bits).view(np.uint8)
-    return packed

@@ -21,10 +21,14 @@ _NO_PART = flag.STANDARD | flag.ROLE | flag.LOWER_TAIL | flag.NONWORD
 _NEEDED_ODDS, _NEEDED_IN_LOWER_CASE = -0.5, 1.0
 _TELLING_ODDS = 1.2
 """A capital in mid-sentence is nearly always a name's, though the annotated sets do not mark them all."""
-_SHARED, _SHARED_IF_TELLING, _TELLING_VOTES = 0.9, 0.3, 6
-"""How far a word's odds move towards those of its other uses, of which one in mid-sentence has so many votes."""
+_SHARED = 0.8
+"""How far the odds of a word whose capital tells nothing move towards those of its uses in mid-sentence."""
 _EVEN_AGREEMENT = 0.4
 """If two neighbours are of one kind with this probability, that says nothing of whether they are one name."""
+# By the gazetteer's entry.
+_ENTRIES = np.arange(256)
+_IS_PLACE = (_ENTRIES & (TOWN | REGION) > 0) | (guess_of(PLACE) == _ENTRIES & GUESS)
+_HAS_KIND = (_ENTRIES & GUESS > 0) & (guess_of(NAME) != _ENTRIES & GUESS)
 
 
 def marked_spans(document: "Document") -> list[Span]:
@@ -44,6 +48,7 @@ class _Words:
         self._document, self._at = document, at
         self._flags, self._telling, self._known = document.flags[at], document.telling[at], document.known[at]
         self._capital = self._has(evidence.CAPITALS)
+        self._plain_capital = self._capital & ~self._has(_NO_PART)
         self._adjacent: Bools = (at[1:] - at[:-1] == 1) & (document.gap[at[1:]] == SPACE)
         """For each but the first: it comes right after the one before."""
         self._kind_odds = scores[model.PLACES :]
@@ -64,25 +69,24 @@ class _Words:
         """A word with a capital is mostly one thing throughout an article."""
         capital, telling, content = self._capital, self._telling, ~self._has(flag.STANDARD | flag.CLITIC)
         if not self._document.language.capitalises_nouns:
-            odds[capital & telling & ~self._has(_NO_PART)] += _TELLING_ODDS
-        forms, shared = self._document.forms[self._at], capital & content
-        votes = shared * np.where(telling, _TELLING_VOTES, 1)
-        mean = np.bincount(forms, odds * votes)[forms] / np.maximum(np.bincount(forms, votes)[forms], 1)
-        odds += shared * np.where(telling, _SHARED_IF_TELLING, _SHARED) * (mean - odds)
+            odds += (self._plain_capital & telling) * _TELLING_ODDS
+        types, votes = self._document.types[self._at], capital & content & telling
+        voters = np.bincount(types, votes)[types]
+        told = (capital & ~telling & (voters > 0)).nonzero()[0]
+        odds[told] += _SHARED * (np.bincount(types, odds * votes)[types[told]] / voters[told] - odds[told])
         inside: Bools = odds > np.where(content & ~capital, _NEEDED_IN_LOWER_CASE, _NEEDED_ODDS)
         if not self._document.language.capitalises_nouns:
             # "The Ashes". But English gives "French" a capital too.
             noun = self._document.classes[self._at, 1] == 0
-            guess = self._known & GUESS
-            likely = (self._has(_EVERYDAY) & telling) | ((guess > 0) & (guess != guess_of(NAME)))
-            inside |= self._document.own_capital[self._at] & noun & likely & ~self._has(_NO_PART)
+            likely = (self._has(_EVERYDAY) & telling) | _HAS_KIND[self._known]
+            inside |= self._document.own_capital[self._at] & noun & likely & self._plain_capital
         # Rules judge numbers better, since they see what the number counts.
         return inside & ~self._has(flag.NUMBER)
 
     def join_capitals(self) -> None:
         """Take in the neighbours whose capitals have no other reason, where the model would end a name beside them."""
         inside, adjacent, personal = self._inside, self._adjacent, self._personal
-        spare = self._has(flag.CAPITAL) & ~inside & ~self._has(_NO_PART)
+        spare = self._plain_capital & ~inside
         # A first name is followed by a surname, even if that is a common noun as well: "Martin Keller".
         first_name = inside & personal & (self._known & GIVEN_NAME > 0) & (self._document.section[self._at] > 0)
         first_name &= ~self._has(flag.GENITIVE)
@@ -90,7 +94,7 @@ class _Words:
         uninflected = (self._document.word == self._document.lemma)[self._at]
         joined = first_name[:-1] & ((spare & uninflected) | (self._has(flag.NAME) & self._capital))[1:]
         # "Universität Hamburg", "FC Porto"
-        place = (self._known & (TOWN | REGION) > 0) | (self._known & GUESS == guess_of(PLACE))
+        place = _IS_PLACE[self._known]
         joined |= (self._has(flag.BODY) & self._capital)[:-1] & (inside & place)[1:]
         if self._document.language.capitalises_nouns:
             # Neither word of "Europa League" is a German noun, which is all that a capital would show.
@@ -113,7 +117,10 @@ class _Words:
         small = (
             self._flags & (flag.STANDARD | flag.CAPITAL | flag.SEED | flag.ABBREVIATION) == flag.STANDARD | flag.CAPITAL
         )
-        between = (small & self._telling)[1:-1] & (thing | spare)[:-2] & (thing | spare)[2:]
+        small &= self._telling
+        if not small.any():
+            return joined
+        between = small[1:-1] & (thing | spare)[:-2] & (thing | spare)[2:]
         between &= self._adjacent[:-1] & self._adjacent[1:]
         joined[:-1] |= between
         joined[1:] |= between
@@ -141,7 +148,7 @@ class _Words:
         first, last = (inside & ~joints[:-1]).nonzero()[0], (inside & ~joints[1:]).nonzero()[0]
         if not len(first):
             return []
-        odds = np.full((len(KINDS), len(first)), _NEVER)
+        odds = np.full((len(KINDS), len(first)), _NEVER, np.float32)
         odds[:CONCEPT] = np.add.reduceat(self._kind_odds * inside, first, axis=1) / np.sqrt(last - first + 1)
         opened = capital[first]
         starts, ends = self._at[first[opened]], self._at[last[opened]] + 1
