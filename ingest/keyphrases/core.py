@@ -90,7 +90,7 @@ def keyphrase(
 def _phrase(document: Document, firsts: list[int], lengths: list[int], shown: int, end: int) -> str:
     """Where the article mostly says "WHO", that is the phrase, and the tag spells it out."""
     phrase = document.written(shown, end)
-    if 2 * lengths.count(1) > len(lengths) and end - shown > 1:
+    if end - shown > 1 and 2 * lengths.count(1) > len(lengths):
         short = [first for first, size in zip(firsts, lengths, strict=True) if size == 1]
         abbreviations = [first for first in short if document.has_at(first, UPPER) and document.telling.item(first)]
         if abbreviations:

@@ -151,20 +151,6 @@ class Document:
         return dense_ids(self.word)
 
     @cached_property
-    def form_counts(self) -> Ints:
-        """How often the article has each word."""
-        return np.bincount(self.forms)[self.forms]
-
-    @cached_property
-    def pairs(self) -> Ints:
-        """For each word but the last, a dense id of it and the next together."""
-        return dense_ids(extend(self.word[:-1], self.word[1:]))
-
-    @cached_property
-    def pair_counts(self) -> Ints:
-        return np.bincount(self.pairs)[self.pairs]
-
-    @cached_property
     def case_uses(self) -> tuple[Bools, Bools]:
         """Whether the article has each word anywhere in lower case, and with a capital in mid-sentence."""
         types = self.types

@@ -13,6 +13,7 @@ from ingest.text.patterns import mend_apostrophes
 from ingest.text.word_forms import PLURAL
 
 _LONGEST_ACRONYM = 5
+_UNNAMED = (bytes([0]), bytes([TELLING]))
 _DECADE = re.compile(r"\d+-(?:år|tal)(?:[ae]|l?et|ene|en)")
 
 
@@ -37,6 +38,11 @@ class _Word:
 
 def concept_tag(language: Language, written: str, casing: bytes, last_lemma: str) -> tuple[str, str]:
     """Return the tag and the key. `casing` is the document's, and `last_lemma` a tagger's lemma of the last word."""
+    if language.forms and written.isalpha() and written.islower() and casing in _UNNAMED and not last_lemma:
+        # Most concepts are one plain word, which has only its ending to lose.
+        flags, (noun, adjective, _, _) = language.properties(written)
+        tag = written if flags & flag.NONWORD else _plain_word(language, language.fold(written), flags, noun, adjective)
+        return tag, tag
     pieces = language.pattern.split(mend_apostrophes(written.replace("\u00ad", "")))
     cases = casing.ljust(len(pieces) // 2, b"\0")
     words = [_read(language, *parts) for parts in zip(pieces[::2], pieces[1::2], cases, strict=False)]
@@ -52,6 +58,10 @@ def concept_tag(language: Language, written: str, casing: bytes, last_lemma: str
             _make_plain(language, phrase, language.fold(last_lemma) if len(phrase) == len(words) else "")
     tag = _joined(words)
     return tag, language.fold(tag).replace(".", "")
+
+
+def _plain_word(language: Language, word: str, flags: int, noun: int, adjective: int) -> str:
+    return language.forms.noun(word) if language.head_first else language.lemma(word, flags, noun, adjective)
 
 
 def _without_word_bank(language: Language, words: list[_Word], last_lemma: str) -> tuple[str, str]:

@@ -49,7 +49,7 @@ def completed(document: "Document", spans: list[Span], flags: list[int]) -> list
             _add_possessive(found, name)
         elif plain_genitive and flags[end - 1] & (flag.LOWER | flag.STANDARD):
             _add_noun(found, name)
-        elif plain_genitive and document.pair_counts.item(end - 1) > 1:
+        elif plain_genitive and document.text[document.end.item(end - 1) - 1] == "s":
             _add_owned_noun(found, name)
     return sorted(found.starting.values())
 
@@ -166,22 +166,20 @@ def _add_possessive(found: Spans, name: Span) -> None:
     document, last = found.document, name.last - 1
     if document.language.code != "en" or name.kind == PERSON or document.known.item(last) & (TOWN | REGION):
         return
-    if found.pair(last) == found.word(last) and not found.goes_on(name.last) and found.after(last) == "":
+    if not found.goes_on(name.last) and found.after(last) == "" and found.pair(last) == found.word(last):
         _extend_all(found, last)
 
 
 def _add_owned_noun(found: Spans, name: Span) -> None:
     """ "St. Olavs hospital": a genitive that the article repeats, and always with the same noun."""
     document, last = found.document, name.last - 1
-    genitive = document.text[document.end.item(last) - 1] == "s" and not document.known.item(last) & REGION
     noun = document.classes.item(name.last, 0) > 2 and found.goes_on(last)
-    if genitive and noun and found.pair(last) == found.word(last):
+    if noun and not document.known.item(last) & REGION and 1 < found.word(last) == found.pair(last):
         _extend_all(found, last)
 
 
 def _extend_all(found: Spans, at: int) -> None:
     """Add the next word to each name that ends in the word at `at`."""
-    word = found.document.word
-    for end in ((word == word[at]).nonzero()[0] + 1).tolist():
+    for end in (place + 1 for place in found.places(at)):
         if (name := found.ending.get(end)) and found.free(end, end + 1):
             found.put(Span(name.first, end + 1, odds_of(ORGANISATION)), name)

@@ -116,9 +116,10 @@ class _Linker:
         for words, form in self._forms.items():
             rivals = by_word.get(words[0], [])
             if len(words) > 1:
-                rivals = [
-                    rival for rival in (*rivals[:_MAX_RIVALS], *by_word[words[-1]][:_MAX_RIVALS]) if rival is not form
-                ]
+                closing = by_word[words[-1]]
+                if len(rivals) == len(closing) == 1:  # Only itself.
+                    continue
+                rivals = [rival for rival in (*rivals[:_MAX_RIVALS], *closing[:_MAX_RIVALS]) if rival is not form]
             if rivals and (fuller := [rival for rival in rivals[:_MAX_RIVALS] if self._shortens(form, rival)]):
                 # A surname before a first name, and then the one whom the article names most, or first.
                 form.fuller = max(fuller, key=lambda rival: (rival.words[-1] == words[-1], len(rival.mentions)))
@@ -155,7 +156,8 @@ class _Linker:
 
     def _link_abbreviations(self) -> None:
         """ "WHO" by its initials, and "Frp" because it stands in brackets after "Fremskrittspartiet"."""
-        self._link_bracketed()
+        if "(" in self._document.text:
+            self._link_bracketed()
         short = [
             form
             for words, form in self._forms.items()

@@ -63,8 +63,8 @@ def _are_one(found: Spans, left: Span | None, at: int, right: Span) -> bool:
 
 def _inseparable(found: Spans, at: int, first: int) -> bool:
     """Whether the article repeats the words from `at` to `first`, and has neither end without the rest."""
-    together = min(map(found.pair, range(at, first)))
-    return together > 1 and together >= max(found.word(at), found.word(first))
+    count = found.word(at)
+    return 1 < count == found.word(first) and min(map(found.pair, range(at, first))) >= count
 
 
 def _is_place(found: Spans, at: int) -> bool:

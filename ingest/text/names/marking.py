@@ -80,6 +80,13 @@ class _Words:
             noun = self._document.classes[self._at, 1] == 0
             likely = (self._has(_EVERYDAY) & telling) | _HAS_KIND[self._known]
             inside |= self._document.own_capital[self._at] & noun & likely & self._plain_capital
+            # In a headline's capitals, an everyday word is part of a name only if the running text has it so.
+            headline = self._at.searchsorted(self._document.section.searchsorted(1))
+            if headline > 1:
+                unproven = self._has(flag.EVERYDAY) & ~(
+                    telling | self._personal | self._document.case_uses[1][self._at]
+                )
+                inside[1:headline] &= ~unproven[1:headline]
         # Rules judge numbers better, since they see what the number counts.
         return inside & ~self._has(flag.NUMBER)
 

@@ -2,10 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from ingest.text import language as flag
-from ingest.text.arrays import covered
 from ingest.text.names.mentions import Span
 from ingest.text.patterns import SPACE
 
@@ -20,11 +17,14 @@ class Spans:
         self.document = document
         self.starting = {span.first: span for span in spans}
         self.ending = {span.last: span for span in spans}
-        first, last = np.array([*self.starting], np.intp), np.array([*self.ending], np.intp)
-        self._taken = bytearray(covered(first, last, len(document) + 1))
+        self._taken = taken = bytearray(len(document) + 1)
+        for first, last, _ in spans:
+            taken[first:last] = b"\1" * (last - first)
+        self._places: dict[int, list[int]] = {}
+        self._pairs: dict[tuple[int, int], int] = {}
 
     def free(self, first: int, last: int) -> bool:
-        return not any(self._taken[first:last])
+        return self._taken.find(1, first, last) < 0
 
     def drop(self, span: Span) -> None:
         """Forget a span that a longer one is about to cover."""
@@ -47,12 +47,26 @@ class Spans:
                 self.drop(inner)
             self.put(span)
 
-    def pair(self, at: int) -> int:
-        """Return how often the article has this word and the next together."""
-        return int(self.document.pair_counts.item(at))
+    def places(self, at: int) -> list[int]:
+        """Return everywhere that this word stands."""
+        word = self.document.word.item(at)
+        if word not in self._places:
+            self._places[word] = (self.document.word == word).nonzero()[0].tolist()
+        return self._places[word]
 
     def word(self, at: int) -> int:
-        return int(self.document.form_counts.item(at))
+        """Return how often the article has this word."""
+        return len(self.places(at))
+
+    def pair(self, at: int) -> int:
+        """Return how often the article has this word and the next together."""
+        word = self.document.word
+        pair = word.item(at), word.item(at + 1)
+        if pair not in self._pairs:
+            self._pairs[pair] = sum(
+                place + 1 < len(word) and word.item(place + 1) == pair[1] for place in self.places(at)
+            )
+        return self._pairs[pair]
 
     def goes_on(self, at: int) -> bool:
         """Whether a word that is no stopword comes right after this one."""
