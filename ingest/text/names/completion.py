@@ -20,6 +20,7 @@ _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _DOTTED_ORDINALS = ("nb", "nn", "da", "de", "lb", "fi", "et", "lv", "is", "cs", "sk", "pl", "sl", "hr", "hu", "tr")
 _HALF_COMPOUND = re.compile(r"- (?:og|och|und|en) \w")
 _MAX_ORDINAL_DIGITS = 2
+_MAX_COMPARED = 8
 _MAX_SPELT_OUT = 9
 
 
@@ -45,7 +46,9 @@ def completed(document: "Document", spans: list[Span], flags: list[int]) -> list
     for end, name in list(found.ending.items()):
         if end == len(flags) or found.ending.get(end) is not name:
             continue
-        if flags[end] & flag.CLITIC:
+        if flags[end] & flag.CAPITAL:
+            _add_rest(found, name)
+        elif flags[end] & flag.CLITIC:
             _add_possessive(found, name)
         elif plain_genitive and flags[end - 1] & (flag.LOWER | flag.STANDARD):
             _add_noun(found, name)
@@ -159,6 +162,20 @@ def _add_noun(found: Spans, name: Span) -> None:
         if noun > adjective:
             found.put(name._replace(last=end), name)
         opened = noun <= adjective > 0
+
+
+def _add_rest(found: Spans, name: Span) -> None:
+    """A headline's capitals hide where a name ends, but the running text may have the same words as one name."""
+    document = found.document
+    if document.gap.item(name.last) != SPACE or found.pair(name.last - 1) == 1:
+        return
+    word = document.word
+    for place in found.places(name.first)[:_MAX_COMPARED]:
+        if (other := found.starting.get(place)) and other.last - place > name.last - name.first:
+            last = name.first + other.last - place
+            if word[place : other.last].tolist() == word[name.first : last].tolist():
+                found.cover(Span(name.first, last, other.odds))
+                return
 
 
 def _add_possessive(found: Spans, name: Span) -> None:

@@ -210,7 +210,7 @@ class _Linker:
         def merit(mention: int) -> tuple[bool, bool, int, bool]:
             name = written[mention]
             listed = known(name.split()[0].lower(), 0) & LISTS > 0
-            return telling[mention] or not name.isupper(), listed, -len(name), telling[mention]
+            return not name.isupper(), listed, -len(name), telling[mention]
 
         return max(mentions, key=merit)
 

@@ -136,3 +136,8 @@ def test_german_nouns_are_no_names_for_their_capitals():
 
 def test_an_endless_row_of_capitals_is_no_name():
     assert subjects("He owns the " + "Bank of " * 50 + "England now.") == {}
+
+
+def test_a_name_in_a_headlines_capitals_ends_where_it_does_in_the_running_text():
+    found = subjects("Fans of Leeds Rhinos cheered.", title="LEEDS RHINOS WIN AGAIN")
+    assert found["Leeds Rhinos"][1] == ["LEEDS RHINOS", "Leeds Rhinos"]
