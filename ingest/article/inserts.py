@@ -86,7 +86,8 @@ def _is_boilerplate(block: Block) -> bool:
     text = block.text.lower()
     if block.size <= _MAX_STOCK_PHRASE_SIZE and wording.BOILERPLATE.match(text):
         return True
-    return bool(wording.EMBED_NOTICE.match(text) or (block.linked and wording.PROMOTION.search(text)))
+    may_promote = block.linked and any(map(text.__contains__, wording.PROMOTION_WORDS))
+    return bool(wording.EMBED_NOTICE.match(text) or (may_promote and wording.PROMOTION.search(text)))
 
 
 def _is_link(block: Block) -> bool:

@@ -36,6 +36,8 @@ class Reading:
     layout: Layout
     title: str
     story: list[Block]
+    onward: bytes
+    """The markup in which a link to the story's next page may stand."""
 
     @property
     def descriptions(self) -> list[str]:
@@ -81,7 +83,8 @@ def _read(url: str, entry: Entry | None, markup: Markup, region: StoryRegion | N
     site = source_of(url or meta.first("canonical", "og:url"))
     title, headline = find_title(blocks, meta, site, clean_line(entry.title) if entry else "")
     layout = Layout(blocks, headline, site)
-    return Reading(url, entry, markup, root, meta, layout, title, find_story(layout, meta))
+    onward = region.onward if region and region.was_found else markup.body
+    return Reading(url, entry, markup, root, meta, layout, title, find_story(layout, meta), onward)
 
 
 def _is_sure(reading: Reading) -> bool:

@@ -14,6 +14,7 @@ _SLACK_ABOVE_HEADLINE = 3000
 _MAX_BYTES_AFTER_LOGO = 30_000
 """The first h1 may be the site's logo, and the story's element so far after it."""
 _MAX_OPEN_BOXES = 20
+_BYTES_TO_PAGE_LINKS = 15_000
 _REGION_TAGS = {b"<" + tag: re.compile(rb"<(/?)%s(?:\s[^<>]*+)?>" % tag) for tag in (b"article", b"main")}
 _WANTED_OUTSIDE = re.compile(
     rb"""<(?:
@@ -30,17 +31,22 @@ class StoryRegion:
     was_found = False
     is_story_element = False
     """The part is one element, and nothing after it waits to be moved into it."""
+    onward = b""
+    """Where a link to the story's next page may stand: the head, the part, and what follows it closely."""
 
     def cut(self, markup: bytes) -> bytes:
         head, body = trim_head(markup)
         region = _dated_region(markup, head, body) if b"<title" in head else None
-        self.was_found = region is not None
-        self.is_story_element = region is not None and region.endswith((b"</article>", b"</main>"))
-        return region or head + trim(markup[body:])
+        if region is None:
+            return head + trim(markup[body:])
+        trimmed, start, end = region
+        self.was_found, self.is_story_element = True, end < len(markup)
+        self.onward = head + markup[start : end + _BYTES_TO_PAGE_LINKS]
+        return trimmed
 
 
-def _dated_region(markup: bytes, head: bytes, body: int) -> bytes | None:
-    """A page whose metadata has no date is needed whole, since the date may stand anywhere."""
+def _dated_region(markup: bytes, head: bytes, body: int) -> tuple[bytes, int, int] | None:
+    """The markup to parse and the part's bounds. A page with no stated date is needed whole, to find one."""
     headline = markup.find(b"<h1", body)
     if headline < 0:
         return None
@@ -55,7 +61,7 @@ def _dated_region(markup: bytes, head: bytes, body: int) -> bytes | None:
         return None
     # With no element to go by, only the top of the page goes. The boxes that it opens still group the rest.
     still_open = 0 if span else markup.count(b"<div", body, start) - markup.count(b"</div", body, start)
-    return metadata + b"<div>" * min(still_open, _MAX_OPEN_BOXES) + trim(markup[start:end])
+    return metadata + b"<div>" * min(still_open, _MAX_OPEN_BOXES) + trim(markup[start:end]), start, end
 
 
 def _is_dated(markup: bytes) -> bool:

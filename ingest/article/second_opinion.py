@@ -25,8 +25,9 @@ MAX_ELEMENTS = 10_000
 
 SURE_SIZE = 300
 """A story smaller than this is always checked against other sources of its text."""
-_SHORT_SIZE = 1000
-"""A story smaller than this may be only the opening, or something else that stands in the story's place."""
+# A smaller story than the first may be only the opening; than the second, something else that stands in its place.
+_OPENING_SIZE = 800
+_SHORT_SIZE = 1200
 _FULLER_RATIO = 1.4
 _TRAFILATURA_RATIO = 2
 _MIN_SENTENCE_SHARE = 0.5
@@ -37,7 +38,10 @@ _CLUES = 3
 
 
 def is_unsure(reading: Reading, story: list[Block]) -> bool:
-    if total_size(story) < _SHORT_SIZE or reading.meta.promises_more_than(block.text for block in story):
+    size = total_size(story)
+    if size < _OPENING_SIZE or (size < _SHORT_SIZE and not reading.is_about_title(_text(story))):
+        return True
+    if reading.meta.promises_more_than(block.text for block in story):
         return True
     return story[-1].text.endswith(CUT_MARKS)
 

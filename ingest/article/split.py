@@ -76,7 +76,7 @@ def split(page: Page, entry: Entry | None = None) -> Article:
     url = page.url or meta.first("canonical")
     surroundings = Surroundings(root, headline, near, url, (language, normalise_language(hint)))
     published, updated = times_of(meta, surroundings, entry)
-    next_page = next_page_of(reading.markup.body, url)
+    next_page = next_page_of(reading.onward, url)
     return Article(
         title=title,
         lead=lead,

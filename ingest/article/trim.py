@@ -9,9 +9,13 @@ import re
 # it holds no script or meta tag, which may be metadata. Comments are matched so that no tag in one is taken for real.
 _UNREAD = re.compile(
     rb"""<(?:
-        (?P<code>script|style)[\s>]
+        (?P<loaded>script)\ [^<>]*+></script> (?:\s*+<script\ [^<>]*+></script>)*+
+      | (?P<code>script|style)[\s>]
+      | (?P<links>link)\ [^<>]*+(?<=["'/])> (?:\s*+<link\ [^<>]*+(?<=["'/])>)++
+      | (?P<inset>figure|aside)[\s>]
+        [^<]*+ (?:<(?!/?(?P=inset)|script|meta|h1|p[\s>]|pre|table|blockq|time) [^<]*+)*+ </(?P=inset)>
       | (?P<void>img|source|link)\s (?>(?:[^<>="']*+ = (?:"[^"]*+"|'[^']*+'))*) [^<>"']*+ >
-      | (?P<element>svg|nav|footer|button|noscript|select|figcaption)[\s>]
+      | (?P<element>svg|nav|footer|button|noscript|select|figcaption|iframe|video|audio)[\s>]
         [^<]*+ (?>(?:<(?!/?(?P=element)|script|meta) [^<]*+)*) </(?P=element)>
       | (?P<picture>picture)[\s>] [^<]*+ (?:<(?:/?source|img|!--)[^<]*+)*+ </picture>
       | (?P<menu>ul)[^<>]*+> (?:\s*+<li[^<>]*+>\s*+<a\ [^<>]*+>\s*+[^<>]{0,22}+\s*+</a>\s*+</li>){3,}+ \s*+</ul>
@@ -22,7 +26,15 @@ _UNREAD = re.compile(
 )
 _JSON_LD = re.compile(rb"[^<>]*?ld[+&]")
 # That there is a picture tells a caption from a paragraph, and links tell their label from a subheading.
-_STAND_INS: dict[str | None, bytes] = {"img": b"<img>", "picture": b"<img>", "menu": b'<div><a href="#">Menu</a></div>'}
+_STAND_INS: dict[str | None, bytes] = {
+    "img": b"<img>",
+    "picture": b"<img>",
+    "figure": b"<figure><img></figure>",
+    "aside": b"<aside></aside>",
+    "menu": b'<div><a href="#">Menu</a></div>',
+}
+_TAG = re.compile(rb"<[^<]*")
+_WANTED_LINK = re.compile(rb"canonical|rel=.?next", re.IGNORECASE)
 _TAG_OF = {b"script": re.compile(rb"<(?:/script>|script)"), b"style": re.compile(rb"<(?:/style>|style)")}
 
 
@@ -51,9 +63,11 @@ def _trim(markup: bytes, to_body: bool) -> tuple[bytes, int]:
                 end = _next(markup, b"</" + code, tag.start())
                 continue
             end = tag.end()
-        elif kind == "void":
+        elif kind in ("void", "links", "inset"):
             kind = found[kind].decode()
-            if kind == "link" and b"canonical" in found[0].lower():
+            if kind == "link" and (wanted := _wanted_links(found[0])):
+                kept += markup[copied:start], wanted
+                copied = end
                 continue
         elif kind == "comment":
             end = _next(markup, b"-->", start)
@@ -65,6 +79,13 @@ def _trim(markup: bytes, to_body: bool) -> tuple[bytes, int]:
         kept += markup[copied:start], _STAND_INS.get(kind, b"")
         copied = end
     return b"".join((*kept, markup[copied:])), len(markup)
+
+
+def _wanted_links(links: bytes) -> bytes:
+    lower = links.lower()
+    if b"canonical" not in lower and b"next" not in lower:
+        return b""
+    return b"".join(link for link in _TAG.findall(links) if _WANTED_LINK.search(link))
 
 
 def _next(markup: bytes, wanted: bytes, start: int) -> int:

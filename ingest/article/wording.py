@@ -94,7 +94,8 @@ LINK_HINT = _any_of(r"""
     ^\W{1,3}(?:(?:link is )?external(?: link)?|e[kx]stern\w* (?:lenke|lenkje|länk|link)|lien externe|new (?:tab|window)
         |nouvel(?:le fenêtre| onglet))\W{0,2}$
 """)
-# Searched for in paragraphs that hold a link.
+# Searched for in paragraphs that hold a link and one of these words, which are far quicker to look for.
+PROMOTION_WORDS = ("sign", "newsletter", "follow", "like us", "whatsapp", "click", "download", " sie uns", "boletín")
 PROMOTION = _any_of(r"""
     sign(?:ing)? up (?:to|for|here|now|today)\b.{0,60}(?:newsletter|inbox|e-?mail)|our (?:\w+ ){0,3}newsletter
     follow us on|like us on|^follow .{0,40} on (?:twitter|x|facebook|instagram|google news)\b

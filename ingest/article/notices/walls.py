@@ -16,6 +16,8 @@ from ingest.web.page import Page
 # A story below this size may be a notice, or below the second if the metadata declares an article.
 _NOTICE_SIZE = 1000
 _SHORT_NOTICE_SIZE = 333
+_PLAIN_STORY_SIZE = 3000
+"""So much text under a headline, on a dated page, is no notice."""
 
 # How much of a page is searched for a notice's wording.
 _NOTICE_BLOCKS = 20
@@ -52,6 +54,8 @@ def refuse_error(page: Page, reading: Reading) -> None:
 
 def past_notice(page: Page, reading: Reading) -> Reading:
     """The reading with a request for consent set aside. Raises NotArticleError if the markup shows no story."""
+    if reading.meta.declares_article and reading.layout.headline and total_size(reading.story) > _PLAIN_STORY_SIZE:
+        return reading
     if request := request_beside_story(reading):
         reading = reading.without(request, roles.CONSENT)
     if asks_consent(reading):
