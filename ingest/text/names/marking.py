@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _NEVER = -50.0
 _EVERYDAY = flag.EVERYDAY | flag.EVERYDAY_TAIL
+_STOPWORD_MASK = flag.STANDARD | flag.CAPITAL | flag.SEED | flag.ABBREVIATION | flag.NOMINAL | flag.UPPER
 _NO_PART = flag.STANDARD | flag.ROLE | flag.LOWER_TAIL | flag.NONWORD
 # The log-odds above which a word is in a name. A content word without a capital needs the strongest evidence.
 _NEEDED_ODDS, _NEEDED_IN_LOWER_CASE = -0.5, 1.0
@@ -100,6 +101,9 @@ class _Words:
         first_name[1:] &= ~(inside[:-1] & adjacent)
         uninflected = (self._document.word == self._document.lemma)[self._at]
         joined = first_name[:-1] & ((spare & uninflected) | (self._has(flag.NAME) & self._capital))[1:]
+        # A stopword with a capital in mid-sentence is a first name, if a surname follows: "Will Smith".
+        stopword = self._flags & _STOPWORD_MASK == flag.STANDARD | flag.CAPITAL
+        joined |= (stopword & self._document.case_uses[1][self._at])[:-1] & (inside & personal)[1:]
         # "Universität Hamburg", "FC Porto"
         place = _IS_PLACE[self._known]
         joined |= (self._has(flag.BODY) & self._capital)[:-1] & (inside & place)[1:]

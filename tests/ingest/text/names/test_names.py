@@ -26,6 +26,8 @@ def subjects(body, language="en", title=""):
         ("en", "She invoked Article 50 in spring, and Article 50 gave her two years.", "Article 50"),
         ("en", "The deal gives 20th Century Studios a new owner.", "20th Century Studios"),
         ("en", "She joined 21st Century Fox last year.", "21st Century Fox"),
+        ("en", "Will Turner sang. The crowd cheered Will Turner.", "Will Turner"),
+        ("nb", "Prisen gikk til Per Holm i år.", "Per Holm"),
         ("en", "Shares in Procter & Gamble fell.", "Procter & Gamble"),
         ("en", "A rival has bought Sainsbury's. Staff at Sainsbury's were told.", "Sainsbury's"),
         ("en", "The governor of the Bank of Canada spoke.", "Bank of Canada"),
