@@ -7,7 +7,7 @@ import numpy as np
 from ingest.text import language as flag
 from ingest.text.arrays import Bools, Floats, Ints
 from ingest.text.names import evidence, model
-from ingest.text.names.gazetteer import GIVEN_NAME, GUESS, REGION, TOWN, gazetteer, guess_of
+from ingest.text.names.gazetteer import GIVEN_NAME, GUESS, REGION, SURNAME, TOWN, gazetteer, guess_of
 from ingest.text.names.mentions import CONCEPT, KINDS, NAME, PERSON, PLACE, Span, odds_of
 from ingest.text.patterns import SPACE
 
@@ -102,7 +102,9 @@ class _Words:
         uninflected = (self._document.word == self._document.lemma)[self._at]
         joined = first_name[:-1] & ((spare & uninflected) | (self._has(flag.NAME) & self._capital))[1:]
         # A stopword with a capital in mid-sentence is a first name, if a surname follows: "Will Smith".
-        stopword = self._flags & _STOPWORD_MASK == flag.STANDARD | flag.CAPITAL
+        stopword = (self._flags & _STOPWORD_MASK == flag.STANDARD | flag.CAPITAL) & (
+            self._known & (GIVEN_NAME | SURNAME) > 0
+        )
         joined |= (stopword & self._document.case_uses[1][self._at])[:-1] & (inside & personal)[1:]
         # "Universität Hamburg", "FC Porto"
         place = _IS_PLACE[self._known]
