@@ -1,6 +1,6 @@
 """CPU time of the split beside trafilatura's default mode, on the same pages in one process.
 
-python -m benchmarks.pages_cpu data/pages
+python -m benchmarks.pages_cpu data/pages data/wild/texts data/wild/dates
 """
 
 import time
@@ -29,10 +29,10 @@ def ms_a_page(extract: Callable[[bytes], object], bodies: list[bytes]) -> float:
 
 def main() -> None:
     parser = command_line(__doc__)
-    parser.add_argument("folder", type=Path, help="holds the pages as *.html.gz")
+    parser.add_argument("folders", nargs="+", type=Path, help="hold the pages as *.html.gz")
     parser.add_argument("--rounds", type=int, default=3, help="the first meets each site cold; later ones are warm")
     args = parser.parse_args()
-    bodies = read_pages(args.folder)
+    bodies = [body for folder in args.folders for body in read_pages(folder)]
     preload()
     trafilatura_pages.extract(bodies[0])
     print(f"{len(bodies)} pages; CPU milliseconds a page\nround  newsrake  trafilatura  ratio")

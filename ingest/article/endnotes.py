@@ -53,9 +53,10 @@ def _is_note(layout: Layout, story: list[Block], authors: tuple[str, ...]) -> bo
     last = story[-1]
     if last.size > _MAX_NOTE_SIZE:
         return False
-    is_quoted = any(box.tag == "blockquote" for box in ancestry(last.box))
-    if len(story) > 2 and last.size < _MAX_CONTACT_SIZE and not is_quoted and _CONTACT.search(last.text):
-        return True
+    if len(story) > 2 and last.size < _MAX_CONTACT_SIZE and _CONTACT.search(last.text):
+        is_own = any(name in last.text for name in (*authors, *_names_in_byline(layout)))
+        if is_own or last.is_in_italics or not is_prose(last):
+            return True
     if len(story) > 2 and last.is_in_italics and last.linked:
         return True
     box = _box_apart(layout, story)
@@ -76,7 +77,11 @@ def _box_apart(layout: Layout, story: list[Block]) -> Box | None:
         found = box
     if found is None or found.role & roles.STORY or total_size(layout.blocks[found.start : found.end]) > _MAX_NOTE_SIZE:
         return None
-    return None if found is last.box and found.style == story[0].box.style else found
+    if first is None:
+        return None if found is last.box else found
+    # Some pages wrap each paragraph alike.
+    is_like_first = any(box.style == found.style and not box.holds(last) for box in ancestry(first.box))
+    return None if is_like_first else found
 
 
 def _names_in_byline(layout: Layout) -> list[str]:

@@ -91,3 +91,18 @@ def test_the_writers_biography_stays_out(news, story, biography):
 def test_a_biography_alone_is_no_story(news, story, biography):
     head = '<meta name="author" content="Ada Berg">'
     assert news.reason(story.fill(f"<article>{{h1}}<div id=app></div>{biography}</article>"), head) == "no_text"
+
+
+@pytest.mark.parametrize("language", ["en"])
+@pytest.mark.parametrize(
+    ("ending", "stays"),
+    [
+        ("Write to Ada Berg at ada@example.com, or follow her at @adaberg.", False),
+        ("The council first gave the news on its account, @piertown, late on Monday.", True),
+        ('The plans were drawn by <a href="/profile/lee">the architect</a> who built the lifeboat station.', True),
+    ],
+)
+def test_a_last_paragraph_goes_only_if_it_is_about_the_writer(news, story, ending, stays):
+    paragraphs = "".join(f"<div class=row><p>{line}</p></div>" for line in (*story.lines, ending))
+    text = news.text(story.fill(f"<article>{{h1}}{paragraphs}</article>"), '<meta name="author" content="Ada Berg">')
+    assert (text[:5], len(text)) == (story.lines, 5 + stays)
