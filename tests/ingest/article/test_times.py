@@ -63,3 +63,8 @@ def test_a_month_is_read_in_the_pages_language(news):
     polish = "<p>Rada miasta zdecydowała w poniedziałek, że most zostanie odbudowany, a prace ruszą na wiosnę.</p>"
     pages = (f"<article><h1>Most</h1><div>5. listopada 2024.</div>{text}</article>" for text in (CROATIAN, polish))
     assert [news.split(page).published.month for page in pages] == [10, 11]
+
+
+def test_a_saved_page_is_dated_by_the_address_that_it_gives_for_itself(news):
+    head = '<meta property="og:url" content="https://example.com/2026/03/02/pier">'
+    assert news.split(head=head, url="").published.date() == MARCH.date()
