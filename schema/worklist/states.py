@@ -176,6 +176,10 @@ def exposed(status: Status, verdict: Verdict) -> Step:
     return Step(again._replace(reason=verdict.reason, detail=verdict.detail), verdict.wait, ends_attempt=True)
 
 
+def became_post(status: Status) -> Step:
+    return Step(Status(revisions=status.revisions), NOW)
+
+
 def crashed(status: Status, reason: str, detail: str) -> Step:
     """A worker died while it was reading this page."""
     after = status._replace(reason=reason, detail=detail, attempts=status.attempts + 1, crashes=status.crashes + 1)

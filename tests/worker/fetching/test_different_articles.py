@@ -63,11 +63,12 @@ def test_posts_on_one_page_are_an_article_each_however_they_arrive(worker, site)
 
 
 def test_posts_that_come_one_by_one_are_too(worker, site):
-    site.put("/live", page(story(1, 4)))
+    site.put("/live", page(story(2, 4) | {"title": "Live: all posts", "lead": story(1)["lead"]}))
     for numbers in ([1], [2], [1, 2, 3]):
         worker.list(*posts(site, numbers))
         worker.work()
     assert worker.titles() == sorted(story(n)["title"] for n in range(1, 4))
+    assert worker.count("articles WHERE duplicate_of IS NOT NULL") == 0
 
 
 def test_an_address_with_a_new_entry_and_text_each_day_is_an_article_a_day(worker, site):
