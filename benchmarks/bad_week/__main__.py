@@ -16,11 +16,15 @@ from benchmarks.bad_week.simulation import Form, Week
 from benchmarks.bad_week.world import MINUTE
 from benchmarks.common import command_line
 
-MOST_PUBLISHERS = 250
+MOST_PUBLISHERS, CASES_SHOWN = 250, 20
 
 
 def listing(counts: Counter[str]) -> str:
     return ", ".join(f"{name} {count}" for name, count in counts.most_common()) or "none"
+
+
+def in_minutes(real_seconds: float) -> str:
+    return f"{real_seconds * WAIT_SCALE / MINUTE:.1f}"
 
 
 def print_week(week: Week) -> None:
@@ -47,12 +51,14 @@ def judge_waits(week: Week) -> texts.Findings:
     )
     minutes = [wait.minutes for wait in healthy]
     print(f"healthy stories: {len(healthy)}; minutes waited: median {median(minutes):.1f}, most {max(minutes):.1f}")
+    lateness = [(wait.story.listed or week.ended) - wait.began for wait in healthy]
+    print(f"minutes of that for a late poll: median {in_minutes(median(lateness))}, most {in_minutes(max(lateness))}")
     unreported = []
     for still in waits.standstills(week.web.polls, healthy, list(stored.values()), week.ended):
         blow = "".join(f" ({kind})" for kind, dealt, ended in week.blows_dealt if dealt < still.ended <= ended)
-        line = f"{still.of} stood still for {(still.ended - still.began) * WAIT_SCALE / MINUTE:.1f} minutes{blow}"
+        line = f"{still.of} stood still for {in_minutes(still.ended - still.began)} minutes{blow}"
         if reports := waits.reports_of(still, statuses):
-            print(f"{line}; after {reports[0][0] * WAIT_SCALE / MINUTE:.1f}, status said: {reports[0][1][:90]}")
+            print(f"{line}; after {in_minutes(reports[0][0])}, status said: {reports[0][1][:90]}")
         else:
             unreported.append(line)
     calm = [
@@ -63,6 +69,7 @@ def judge_waits(week: Week) -> texts.Findings:
     alarms = Counter(waits.wording(problem)[:60] for problems in calm for problem in problems)
     print(f"status between blows: not healthy {sum(map(bool, calm))} times of {len(calm)}: {listing(alarms)}")
     late = [wait for wait in healthy if wait.minutes > waits.LONGEST_WAIT * WAIT_SCALE / MINUTE]
+    late.sort(key=lambda wait: wait.minutes, reverse=True)
     return {
         "healthy stories that waited over five minutes": [
             f"{wait.minutes:.1f} minutes: {texts.describe(week.web, wait.site, wait.story)}" for wait in late
@@ -93,7 +100,7 @@ def main() -> None:
     print_week(week)
     faults = week.faults | judge_waits(week)
     for name, cases in faults.items():
-        print(f"{name}: {len(cases)}", *cases, sep="\n  ")
+        print(f"{name}: {len(cases)}", *cases[:CASES_SHOWN], sep="\n  ")
     sys.exit(any(faults.values()))
 
 

@@ -54,13 +54,16 @@ def healthy_waits(
 
 
 def standstills(polls: list[float], waits: list[Wait], stored: list[float], end: float) -> Iterator[Standstill]:
-    """No feed was asked for; or a healthy story had been listed, and no story at all was stored."""
+    """No feed was asked for; or a healthy story had been listed, and no story at all was stored.
+
+    A story that is never stored counts as missing and as late, and does not make each quiet time a standstill too.
+    """
     for earlier, later in pairwise([*polls, end]):
         if later - earlier > STANDSTILL:
             yield Standstill("polling", earlier, later)
     for earlier, later in pairwise([*sorted(stored), end]):
         if later - earlier > STANDSTILL:
-            listed = [wait.story.listed or end for wait in waits if wait.ended >= later]
+            listed = [wait.story.listed or end for wait in waits if later <= wait.ended < end]
             if later - (began := max(earlier, min(listed, default=end))) > STANDSTILL:
                 yield Standstill("storing", began, later)
 
