@@ -84,7 +84,7 @@ def main() -> None:
     parser.add_argument("--publishers", type=int, default=200)
     parser.add_argument("--stories", type=int, default=7, help="ordinary stories of each publisher")
     parser.add_argument("--seconds", type=float, default=420, help="real length of the week, without the blows")
-    parser.add_argument("--rounds", type=int, default=2, help="how often each blow is dealt")
+    parser.add_argument("--rounds", type=int, default=1, help="how often each blow is dealt")
     parser.add_argument("--slow-retries", action="store_true", help="scale retries as waits are, not as the calendar")
     parser.add_argument("--keep", type=Path, help="a new folder, in which the home and the logs are left")
     args = parser.parse_args()

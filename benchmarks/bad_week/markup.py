@@ -68,7 +68,7 @@ def atom(items: list[Item]) -> str:
     entries = "".join(
         f'<entry>{_element("title", item.title)}<link href="{escape(item.link)}"/><id>{item.guid}</id>'
         f"{_element('published', item.odd_date or _iso(item.published))}{_element('updated', _iso(item.updated))}"
-        + _element("summary", item.summary)
+        + f'<summary type="html">{escape(item.summary)}</summary>' * bool(item.summary)
         + f'<content type="html">{escape(item.content)}</content>' * bool(item.content)
         + "</entry>"
         for item in items
@@ -84,8 +84,7 @@ def json_feed(items: list[Item]) -> str:
             "title": item.title,
             "date_published": item.odd_date or _iso(item.published),
             "date_modified": _iso(item.updated),
-            "summary": item.summary,
-            "content_html": item.content,
+            "content_html": item.content or item.summary,
         }
         for item in items
     ]

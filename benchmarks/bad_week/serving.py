@@ -13,10 +13,12 @@ from benchmarks.bad_week.world import Site, Story
 from tests.publisher import Publisher
 
 FEED_PATH, ROBOTS_PATH = "/feed", "/robots.txt"
+TEASER_PARAGRAPHS = 4
 
 
-def teaser_of(text: Text) -> str:
-    return " ".join(text.paragraphs[:2])[:-20] + "…"
+def teaser_of(text: Text) -> Text:
+    *whole, last = text.paragraphs[:TEASER_PARAGRAPHS]
+    return text._replace(paragraphs=(*whole, last[: len(last) // 2].strip() + "…"))
 
 
 class Web(Publisher):
@@ -94,7 +96,7 @@ class Web(Publisher):
             title=text.title,
             published=story.at,
             updated=None if story.kind == "backlog" else now if site.lastmod_advances else updated,
-            summary=teaser_of(text) if site.has_teasers and not story.broken else "",
+            summary=markup.paragraphs(teaser_of(text)) if site.has_teasers and not story.broken else "",
             content=story.entry_content,
             odd_date=story.entry_date,
         )

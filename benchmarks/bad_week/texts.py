@@ -43,7 +43,8 @@ def faults_at_the_end(web: Web, sites: list[Site], watcher: Watcher) -> Findings
 
 def faults_on_the_way(web: Web, sites: list[Site], watcher: Watcher) -> tuple[Findings, Counter[str]]:
     """Return the faults, and the counts of what is allowed for a while."""
-    teasers = {teaser_of(text) for site in sites for story in site.stories for _, text in story.versions}
+    texts = (text for site in sites for story in site.stories for _, text in story.versions)
+    teasers = {flat(*teaser_of(text).paragraphs) for text in texts}
     replaced, whole_teasers, false_updates, passing = [], [], [], Counter[str]()
     for history in watcher.histories.values():
         stories = [watcher.story_of(article) for article in history]
