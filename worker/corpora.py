@@ -1,5 +1,7 @@
 """A process's copy of each language's current stoplist and statistics."""
 
+from functools import cache
+
 from sqlalchemy import Connection, Engine
 
 from ingest.analysis import Knowledge
@@ -10,12 +12,18 @@ from schema.corpus import stoplists
 from schema.database import transact
 
 
+@cache
+def _no_statistics() -> Statistics:
+    """Shared by the languages that have too few articles, since even empty tables are large."""
+    return Counts("und").statistics()
+
+
 def load_knowledge(db: Connection, language: str, number: int | None) -> Knowledge:
     version = number and stoplists.load(db, language, number)
     if not version:
         return Knowledge()
     data = stoplists.statistics(db, language, version.number)
-    statistics = Counts(language).statistics() if data is None else Statistics.from_bytes(data)
+    statistics = _no_statistics() if data is None else Statistics.from_bytes(data)
     pinned_out = [word for word, stop in version.pins.items() if not stop]
     return Knowledge(Corpus(language, version.words, statistics, pinned_out, version.aliases), number, data is None)
 

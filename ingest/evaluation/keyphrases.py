@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ingest.keyphrases.extractor import Extractor
-from ingest.keyphrases.gold import Labelled, match_keys
+from ingest.keyphrases.gold import Labelled, match_key, match_keys
 from ingest.keyphrases.ranked.examples import by_language, corpus_of, matching
 from ingest.text.arrays import Bools, Floats
 from ingest.text.limit import document_of
@@ -30,11 +30,18 @@ class Outcome(NamedTuple):
     scores: Floats
     """The model's probability for every candidate of every article; empty for a method with no model."""
     labels: Bools
+    listed: list[tuple[float, bool]]
+    """For every keyphrase of every article, its score and whether it is gold."""
 
     def at(self, k: int) -> Agreement:
         """Average over the articles. Precision is out of k, also where fewer keyphrases were found."""
         pairs = [(sum(hits[:k]), gold) for hits, gold in zip(self.hits, self.gold, strict=True)]
         return mean([_agreement(right, k, gold) for right, gold in pairs])
+
+    def above(self, score: float) -> tuple[float, float]:
+        """Return how many keyphrases an article has from this score up, and the percentage of them that are gold."""
+        kept = [right for own, right in self.listed if own >= score]
+        return len(kept) / len(self.gold), 100 * sum(kept) / max(len(kept), 1)
 
     def pooled(self) -> Agreement:
         """Count all keyphrases of all articles together, as Rose et al. do."""
@@ -53,7 +60,7 @@ def evaluate(
     extractor: Extractor, items: Sequence[Labelled], with_corpus: bool = True, tick: Callable[[], object] = int
 ) -> Outcome:
     """As in `extract`, corpus statistics come from the set's own articles."""
-    hits, sizes = [], []
+    hits, sizes, listed = [], [], []
     scores: list[Floats] = [np.zeros(0)]
     labels: list[Bools] = [np.zeros(0, bool)]
     for group in by_language(items).values():
@@ -69,6 +76,7 @@ def evaluate(
             else:
                 found = extractor.keyphrases(article, document, corpus, marks)
             hits.append([key in gold for key in match_keys((each.tag for each in found), document.language)])
+            listed += [(each.score, match_key(each.tag, document.language) in gold) for each in found]
             sizes.append(len(gold))
             tick()
-    return Outcome(hits, sizes, np.concatenate(scores), np.concatenate(labels))
+    return Outcome(hits, sizes, np.concatenate(scores), np.concatenate(labels), listed)

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from ingest.errors import InputError
 from ingest.keyphrases.gold import Labelled, match_keys
-from ingest.sources.json_article import article_from_row
 from ingest.sources.json_rows import Row, read_rows
 from ingest.sources.read import Record, to_article
 from ingest.sources.streams import name_of
+from ingest.sources.tables.fields import article_from_row
 from ingest.text.language import language
 
 

@@ -1,4 +1,4 @@
-"""The two tables of `evaluate keyphrases`: agreement at each cut, and the model as a classifier of candidates."""
+"""The tables of `evaluate keyphrases`: agreement at each cut and above each score, and the model as a classifier."""
 
 from collections.abc import Mapping, Sequence
 
@@ -26,6 +26,16 @@ def _rows(name: str, articles: int, cuts: Sequence[int], agreements: Sequence[Ag
     for k, agreement in zip((*cuts, "all"), agreements, strict=True):
         figures = {measure: round(value, 1) for measure, value in agreement._asdict().items()}
         rows.append({"set": name, "articles": articles, "k": k, **figures})
+    return rows
+
+
+def score_rows(outcomes: Mapping[str, Outcome], scores: Sequence[float]) -> list[Row]:
+    """Say what keeping only the keyphrases from each score up would leave."""
+    rows: list[Row] = []
+    for name, found in outcomes.items():
+        for score in scores:
+            kept, precision = found.above(score)
+            rows.append({"set": name, "from_score": score, "keyphrases": round(kept, 1), "gold": round(precision, 1)})
     return rows
 
 

@@ -1,6 +1,7 @@
 """What a source repeats whatever the subject: stock sentences, credits, and names such as its own or an agency's."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -39,10 +40,12 @@ class Passages(NamedTuple):
     """By sentence, as `credit` is."""
 
 
+# A worker counts an article and then ranks it, so the last answers are kept.
+@lru_cache(maxsize=1)
 def _passages(document: Document) -> Passages:
     flags = document.flags
     starts = (document.gap >= SENTENCE).nonzero()[0]
-    sizes = np.append(starts[1:], len(document)) - starts
+    sizes = np.concatenate((starts[1:], [len(document)])) - starts
     # Numbers are left out, so that a date or a count may vary.
     sentences = np.add.reduceat(document.word * (flags & NONWORD == 0), starts)
     small = flags & (CAPITAL | NONWORD) == 0
@@ -52,6 +55,7 @@ def _passages(document: Document) -> Passages:
     return Passages(np.concatenate((sentences, document.word[cues])), owners, credit, sizes)
 
 
+@lru_cache(maxsize=1)
 def _names(document: Document) -> tuple[Hashes, Bools]:
     """Return each name's hash, and whether the article is about it."""
     names = document.names

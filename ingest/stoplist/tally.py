@@ -13,7 +13,7 @@ from ingest.stoplist.habits import habit_uses
 from ingest.stoplist.origin import origin_of
 from ingest.stoplist.publisher_tags import ENTRY, tag_entries
 from ingest.stoplist.sketch import keys_of
-from ingest.text.arrays import Bools, Hashes, Ints
+from ingest.text.arrays import Bools, Ints
 from ingest.text.document import Document
 from ingest.text.language import CAPITAL, CLITIC, NOMINAL, NONWORD, STANDARD, VERBAL
 from ingest.text.patterns import SPACE
@@ -29,6 +29,9 @@ STEM_FIELDS = (*WORD_FIELDS, "after_nominal", "after_verbal", "after_stop", "bef
 WORD = np.dtype([("key", "<u4"), ("counts", "u1", len(WORD_FIELDS))])
 STEM = np.dtype([("key", "<u4"), ("counts", "u1", len(STEM_FIELDS))])
 GRAM = np.dtype([("key", "<u4"), ("counts", "u1", 1)])
+
+# Four counts of two bytes in one number, which are summed many times quicker than four numbers. None passes MAX_WORDS.
+_COUNT, _PACKED = np.dtype("<u2"), np.dtype("<u8")
 
 # The format, the article's length in words, and the sizes in bytes of all parts but the last.
 _HEADERS = {WORDS_FORMAT: struct.Struct("<BHBIII"), FORMAT: struct.Struct("<BHBIIIII")}
@@ -87,33 +90,33 @@ def tally(document: Document, article: Article) -> bytes:
     is_word = flags & (NONWORD | CLITIC) == 0
     uses = _uses(document, content)
 
-    learnable = flags & STANDARD == 0
-    at = (is_word & learnable).nonzero()[0]
-    words, firsts = _records(WORD, document.word[at], uses[at, : len(WORD_FIELDS)])
-    spellings = _spellings(document, at[firsts])
-    at = (is_word & ~learnable).nonzero()[0]
-    words += _records(WORD, document.word[at], uses[at, : len(WORD_FIELDS)])[0]
+    at = is_word.nonzero()[0]
+    # The words that could be learnt sort before the standard ones.
+    keys = keys_of(document.word[at]) | (flags[at] & STANDARD).astype(np.int64) << 32
+    words, firsts = _records(WORD, keys, uses[:1, at])
+    at = at[firsts]
+    spellings = _spellings(document, at[flags[at] & STANDARD == 0])
 
     at = content.nonzero()[0]
-    stems = _records(STEM, document.stem[at], uses[at])[0]
+    stems = _records(STEM, keys_of(document.stem[at]), uses[:, at])[0]
 
     _, bigrams, trigrams = document.ngrams(3)
     pairs, triples = gram_starts(document, content, is_word)
     hashes = np.concatenate((bigrams[pairs], trigrams[triples]))
-    grams = _records(GRAM, hashes, np.ones((len(hashes), 1), np.uint8))[0]
+    grams = _records(GRAM, keys_of(hashes), np.ones((1, len(hashes)), _PACKED))[0]
 
     origin = origin_of(article)
     hashes, about = habit_uses(document, origin)
-    habits = _records(GRAM, hashes[:MAX_WORDS], about[:MAX_WORDS, None].view(np.uint8))[0]
+    habits = _records(GRAM, keys_of(hashes[:MAX_WORDS]), about[None, :MAX_WORDS].astype(_PACKED))[0]
     tags = tag_entries(document, article, origin)
     return Tally(int(is_word.sum()), groups_of(article), words, stems, grams, spellings, habits, tags).to_bytes()
 
 
-def _uses(document: Document, content: Bools) -> NDArray[np.uint8]:
-    """Return a row for each word that says which of `STEM_FIELDS` it counts for."""
+def _uses(document: Document, content: Bools) -> NDArray[np.uint64]:
+    """Say which of `STEM_FIELDS` each word counts for, in two `_PACKED` rows."""
     size = len(content)
     flags, joined = document.flags[:size], document.gap[1:size] == SPACE
-    uses = np.ones((len(STEM_FIELDS), size), bool)
+    uses = np.ones((8, size), bool)
     uses[1] = document.telling[:size]
     uses[2] = uses[1] & (flags & CAPITAL > 0)
     before = flags[:-1] * joined
@@ -122,12 +125,11 @@ def _uses(document: Document, content: Bools) -> NDArray[np.uint8]:
     uses[4, 1:] = before & VERBAL
     uses[5, 1:] = ~(joined & content[:-1])
     uses[6, :-1] = ~(joined & content[1:])
-    return uses.T.view(np.uint8)
+    return uses.T.astype(_COUNT, order="C").view(_PACKED).T
 
 
-def _records(dtype: np.dtype[Any], hashes: Hashes, uses: NDArray[np.uint8]) -> tuple[bytes, Ints]:
+def _records(dtype: np.dtype[Any], keys: Ints, uses: NDArray[np.uint64]) -> tuple[bytes, Ints]:
     """Sum the uses of each distinct key; also return one place where each key stands."""
-    keys = keys_of(hashes)
     order = keys.argsort()
     keys = keys[order]
     new = np.ones(len(keys), bool)
@@ -135,7 +137,8 @@ def _records(dtype: np.dtype[Any], hashes: Hashes, uses: NDArray[np.uint8]) -> t
     starts = new.nonzero()[0]
     records = np.empty(len(starts), dtype)
     records["key"] = keys[starts]
-    records["counts"] = np.minimum(np.add.reduceat(uses[order], starts, dtype=np.uint16), 255)
+    sums = np.ascontiguousarray(np.add.reduceat(uses.take(order, axis=1), starts, axis=1).T, _PACKED)
+    records["counts"] = np.minimum(sums.view(_COUNT)[:, : dtype["counts"].shape[0]], 255)
     return records.tobytes(), order[starts]
 
 

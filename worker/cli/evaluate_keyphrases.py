@@ -7,7 +7,7 @@ import click
 
 from worker.cli.gold_files import gold_files
 from worker.cli.options import keyphrase_flags, settings_from
-from worker.cli.output import json_option, print_json, print_rows, remark
+from worker.cli.output import json_option, print_rows, remark
 
 
 @click.command("keyphrases")
@@ -21,6 +21,14 @@ from worker.cli.output import json_option, print_json, print_rows, remark
     multiple=True,
     default=(5, 10, 15),
     help="Score the best K keyphrases; may be repeated.  [default: 5, 10 and 15]",
+)
+@click.option(
+    "--from-score",
+    "scores",
+    type=click.FloatRange(0),
+    metavar="SCORE",
+    multiple=True,
+    help="Also show how many keyphrases an article has from this score up, and how many are gold; may be repeated.",
 )
 @click.option(
     "--threshold",
@@ -38,6 +46,7 @@ from worker.cli.output import json_option, print_json, print_rows, remark
 def command(
     files: tuple[Path, ...],
     cuts: tuple[int, ...],
+    scores: tuple[float, ...],
     threshold: float,
     roc: Path | None,
     alone: bool,
@@ -57,7 +66,7 @@ def command(
     """
     from ingest.evaluation import keyphrases_roc
     from ingest.evaluation.keyphrases_gold import read_sets
-    from ingest.evaluation.keyphrases_report import agreement_rows, classification_rows, roc_curves
+    from ingest.evaluation.keyphrases_report import agreement_rows, classification_rows, roc_curves, score_rows
     from ingest.keyphrases.extractor import Extractor
     from worker.operations.evaluation import compare_with_gold
 
@@ -73,13 +82,11 @@ def command(
     curves = roc_curves(outcomes)
     classification = classification_rows(outcomes, curves, threshold)
 
-    if as_json:
-        print_json([*agreement, *classification])
-    else:
-        print_rows(agreement, False)
-        if classification:
+    tables = [table for table in (agreement, score_rows(outcomes, sorted(set(scores))), classification) if table]
+    for table in tables:
+        if table is not agreement and not as_json:
             click.echo()
-            print_rows(classification, False)
+        print_rows(table, as_json)
     if roc and not curves:
         raise click.ClickException("no ROC curve to plot: that takes both gold candidates and others")
     if roc:

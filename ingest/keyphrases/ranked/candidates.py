@@ -61,7 +61,8 @@ class Candidates(Phrases):
         some.starts, some.lengths = self.starts[occurrences], self.lengths[occurrences]
         some.bounds = np.zeros(len(at) + 1, np.intp)
         some.count.cumsum(out=some.bounds[1:])
-        vars(some).pop("corpus_counts", None)
+        for name in ("corpus_counts", "tagged_holders"):
+            vars(some).pop(name, None)
         return some
 
     def repeats(self, first: Ints, length: Ints) -> Floats:
@@ -76,7 +77,7 @@ class Candidates(Phrases):
         around: Floats = self._repeats.take(length * width + first + steps).max(axis=0)
         return around
 
-    def sum_words(self, values: Floats) -> Floats:
+    def sum_words(self, values: Floats | Bools) -> Floats:
         """Quicker than the exact sum, and exact enough for a model."""
         before = np.zeros(len(values) + 1)
         values.cumsum(out=before[1:])
@@ -90,6 +91,7 @@ class Candidates(Phrases):
             return statistics.phrases(self.stems, self.length)
         return GramCounts(*np.zeros((2, len(self)), np.float32))
 
+    @cached_property
     def tagged_holders(self) -> Floats:
         """Estimate how many of the articles whose tags teach this one hold each phrase."""
         if (tags := self.reading.tags) is None:
@@ -159,10 +161,11 @@ def _runs_of_words(reading: Reading, word: Bools) -> tuple[Runs, Hashes]:
         tie[1:-1] &= link[:-2]
         inner = word | link | tie
     named = proper | joints[:-1]
+    kinds = names.kind[names.subject]
+    persons = names.first[kinds == PERSON]
     if options.proper_nouns:
-        kinds = names.kind[names.subject]
         inner = inner | joints[:-1]
-        inner[names.first[kinds == PERSON]] = False  # What stands before a person is a title.
+        inner[persons] = False
     else:
         word, inner = word & ~named, inner & ~named
 
@@ -173,6 +176,7 @@ def _runs_of_words(reading: Reading, word: Bools) -> tuple[Runs, Hashes]:
         nominal = np.bincount(document.forms, document.follows(document.has(flag.NOMINAL)))[document.forms]
         verbal = (document.classes[:, VERB] + document.classes[:, OTHER] == 4) & (nominal == 0)
     alone = word & ~(named | verbal)
+    alone[persons[document.gap[persons] == SPACE] - 1] = False  # What stands right before a person is a title.
     closes = alone.copy()
     if options.proper_nouns:
         ends = names.last[kinds == PLACE] - 1

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from ingest.text.arrays import Floats
 
 BATCH = 256
-EPOCHS = 6
 MIN_STEPS = 600
 RATE = 3e-3
 WARM_UP = 100
@@ -17,18 +17,19 @@ DROPOUT = 0.1
 SEED = 0
 
 
+class Shape(NamedTuple):
+    hidden: tuple[int, ...]
+    """The units of each hidden layer."""
+    epochs: int
+
+
 def descend(
-    inputs: Floats,
-    targets: Floats,
-    weights: Floats,
-    hidden: tuple[int, ...],
-    undropped: int,
-    tick: Callable[[], object],
+    inputs: Floats, targets: Floats, weights: Floats, shape: Shape, undropped: int, tick: Callable[[], object]
 ) -> tuple[list[Floats], list[Floats]]:
     """Return each layer's matrix (inputs by units) and bias. The first `undropped` inputs are always kept."""
     chance = np.random.default_rng(SEED)
-    sizes = (inputs.shape[1], *hidden, 1)
-    matrices: list[Floats] = [chance.standard_normal(shape, np.float32) / shape[0] ** 0.5 for shape in pairwise(sizes)]
+    sizes = (inputs.shape[1], *shape.hidden, 1)
+    matrices: list[Floats] = [chance.standard_normal(pair, np.float32) / pair[0] ** 0.5 for pair in pairwise(sizes)]
     biases: list[Floats] = [np.zeros(size, np.float32) for size in sizes[1:]]
     biases[-1] -= 3  # Keyphrases are rare.
     parameters = matrices + biases
@@ -36,7 +37,7 @@ def descend(
     masks = (chance.random((16 * BATCH, sizes[0])) >= DROPOUT).astype(np.float32) / (1 - DROPOUT)
     masks[:, :undropped] = 1
 
-    steps = max(MIN_STEPS, EPOCHS * len(inputs) // BATCH)
+    steps = max(MIN_STEPS, shape.epochs * len(inputs) // BATCH)
     order = np.concatenate([chance.permutation(len(inputs)) for _ in range(steps * BATCH // len(inputs) + 1)])
     for step in range(steps):
         batch = order[step * BATCH : (step + 1) * BATCH]

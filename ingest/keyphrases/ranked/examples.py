@@ -29,7 +29,7 @@ MIDDLING_CORPUS = (100, 800)
 SMALL_WITH_TAGS = 0.4
 WITHOUT_CLASSES = 0.25
 WITHOUT_FREQUENCIES = 0.06
-WITH_LEAD = 0.7
+OTHER_LEAD = 0.4
 MIN_LEAD, MAX_LEAD = 40, 400
 NO_MATCH = "no gold keyphrase occurs in its article as a candidate, so there is nothing to learn from"
 _match_key = lru_cache(maxsize=100_000)(match_key)
@@ -77,7 +77,7 @@ def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Ite
     """Yield each article `VIEWS` times: in a corpus whose publishers tag as the gold does, in one with no tags, and in
     a small one or none.
 
-    The last view also varies what the sets hold constant: whether there is a lead, a word bank and a frequency list.
+    The last view also varies what the sets hold constant: whether there is a word bank and a frequency list.
     """
     chance, stoplists = random.Random(0), Stoplists(options.stoplist)
     articles = [replace(article, tags=keyphrases) for article, keyphrases in items]
@@ -93,7 +93,7 @@ def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Ite
     whole = Corpus.from_tallies(articles[0].language, tallies)
     for corpus, batch in corpora(MIDDLING_CORPUS):
         for at in batch:
-            if len(document := document_of(articles[at])):
+            if len(document := document_of(_with_or_without_lead(articles[at], chance))):
                 gold = _keys(items[at].keyphrases, document)
                 one, other = chance.sample((whole, corpus), 2)
                 yield Example(_read(document, articles[at], one, options, stoplists), gold)
@@ -107,7 +107,7 @@ def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Ite
 
 
 def _varied(article: Article, chance: random.Random) -> Document:
-    document = document_of(_with_lead(article) if chance.random() < WITH_LEAD else article)
+    document = document_of(_with_or_without_lead(article, chance))
     if (luck := chance.random()) < WITHOUT_CLASSES:
         document.classes = np.zeros_like(document.classes)
     if luck < WITHOUT_FREQUENCIES:
@@ -115,10 +115,14 @@ def _varied(article: Article, chance: random.Random) -> Document:
     return document
 
 
-def _with_lead(article: Article) -> Article:
-    """Make the body's first sentence the lead, if there is none."""
+def _with_or_without_lead(article: Article, chance: random.Random) -> Article:
+    """Now and then, move a lead into the body or take one out of it, lest having one tell the sets apart."""
+    if chance.random() >= OTHER_LEAD:
+        return article
+    if article.lead:
+        return replace(article, lead="", body=f"{article.lead}\n\n{article.body}")
     ends = [article.body.find(mark, MIN_LEAD, MAX_LEAD) + 1 for mark in ("\n\n", ". ")]
-    if article.lead or not any(ends):
+    if not any(ends):
         return article
     end = min(filter(None, ends))
     return replace(article, lead=article.body[:end], body=article.body[end:])

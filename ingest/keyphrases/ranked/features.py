@@ -206,7 +206,7 @@ def _phrases(candidates: Candidates, glanced: Columns, whole: Floats, word_count
     log_count = glanced["occurrences (log)"]
     salience = log_count + np.log(rare + 0.5)
     tagged, held = candidates.tag_uses
-    holders = candidates.tagged_holders()
+    holders = candidates.tagged_holders
     columns = {
         "one word": glanced["one word"],
         "two words": glanced["two words"],

@@ -23,6 +23,7 @@ class Layers:
         self._weights = [np.array(layer, np.float32) for layer in data["weights"]]
         self._biases = [np.array(bias, np.float32)[:, None] for bias in data["biases"]]
         self._tastes = {code: np.array(bias, np.float32)[:, None] for code, bias in data["tastes"].items()}
+        self._offsets = {code: float(offset) for code, offset in data.get("offsets", {}).items()}
 
     def taste_of(self, code: str) -> str:
         if code in self._tastes:
@@ -31,11 +32,12 @@ class Layers:
         return romance[0] if romance and code in HEAD_FIRST else OTHER_LANGUAGES
 
     def log_odds(self, values: Floats, language: str) -> Floats:
+        taste = self.taste_of(language)
         units: Floats = self._weights[0] @ values
-        units += self._tastes[self.taste_of(language)]
+        units += self._tastes[taste]
         for weights, bias in zip(self._weights[1:], self._biases, strict=True):
             units = weights @ np.maximum(units, 0, out=units) + bias
-        odds: Floats = units[0]
+        odds: Floats = units[0] + self._offsets.get(taste, 0.0)
         return odds
 
 

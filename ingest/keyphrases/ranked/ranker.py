@@ -60,17 +60,24 @@ class Ranking:
         self._rake = candidates.sum_words(self._scores.by(options.word_score))
 
         self._shifts: list[shifts.Shift] = []
-        self._shift(shifts.stray(candidates))
-        if not model.knows(self._language):
+        self._apply_shifts()
+        self._chosen = self._choose()
+
+    def _apply_shifts(self) -> None:
+        candidates, reading = self._candidates, self._candidates.reading
+        for shift in (shifts.stray, shifts.weak, shifts.perhaps_cut):
+            self._shift(shift(candidates))
+        if not self._model.knows(self._language):
             self._shift(shifts.unvouched(candidates))
+            if not self._language.capitalises_nouns:
+                self._shift(shifts.not_nominal(candidates))
         if reading.statistics:
-            self._shift(shifts.subject(candidates))
             self._shift(shifts.everywhere(candidates, reading.statistics.articles))
-        if reading.tags and not model.reads_tags:
-            self._shift(shifts.tagged(candidates))
+        if reading.tags:
+            self._shift(shifts.tagged(candidates, self._model.reads_tags))
+        self._shift(shifts.most_named(candidates, self._odds))
         if self._reweighted:
             self._shift(shifts.reweighted(self._rake, candidates.sum_words(self._fitted.degree)))
-        self._chosen = self._choose()
 
     @property
     def _reweighted(self) -> bool:

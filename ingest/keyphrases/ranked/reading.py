@@ -37,7 +37,7 @@ class Reading(NamedTuple):
 def read(document: Document, marks: Ints, corpus: Corpus | None, options: KeyphraseOptions, origin: Origin) -> Reading:
     """The document must have words."""
     document = tagged(document, options.tagger)
-    statistics = corpus.statistics if corpus else None
+    statistics = corpus.statistics if corpus and corpus.articles else None
     habits = find_habits(document, origin, statistics)
     if corpus and corpus.pinned_out:
         habits = habits.without(corpus.pinned_out.covered(document), document)

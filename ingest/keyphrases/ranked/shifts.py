@@ -1,28 +1,34 @@
 """What moves a phrase after the model has spoken: the user's options, and what gold keyphrases cannot teach."""
 
-from math import log
 from typing import NamedTuple
 
 import numpy as np
 
 from ingest.keyphrases.ranked.candidates import NO_NAME, Candidates
 from ingest.keyphrases.ranked.features import tag_rate
-from ingest.keyphrases.tagger import ADJECTIVE, Tags
-from ingest.text.arrays import Bools, Floats, Ints
-from ingest.text.language import GENITIVE
-from ingest.text.names.mentions import CONCEPT, PLACE
-from ingest.text.stopwords import CONTENT
+from ingest.keyphrases.ranked.weak_words import weak_words
+from ingest.keyphrases.tagger import ADJECTIVE, NOUN, VERB, Tags
+from ingest.text.arrays import Bools, Floats, Ints, contains
+from ingest.text.language import CAPITAL, CLITIC, GENITIVE, LINK, NOMINAL, ROLE, TIE, UPPER
+from ingest.text.names.mentions import CONCEPT, NAME, PLACE
+from ingest.text.patterns import SENTENCE, SPACE
 
-PENALTY = 2.0
+EVERYWHERE_PENALTY = 2.0
 EVERYWHERE = (0.3, 0.7)
 """The penalty sets in, and is full, at these shares of the articles."""
 EVERYWHERE_DOUBT = 20
 """So many more articles are assumed, since a few may well share their subject."""
-NOUNLESS_PENALTY = 1.0
+HALF, MOSTLY = 2, 3
+"""Quarters of a word's uses."""
+USUAL_TAG = 3
+"""No phrase is weak or a repeat that so many articles have as a tag."""
+WEAK_PENALTY = 2.0
+NOUNLESS_PENALTY = 1.5
+MORE_HEED = 0.4
+CUT_PENALTY = 1.0
+MAIN_MENTIONS = 3
+MAIN_RANK = 7
 LOOSE_PENALTY = 1.2
-SUBJECT_BONUS = 1.4
-SUBJECT_ARTICLES = (8, 40)
-"""The bonus sets in, and is full, when so many articles repeat the phrase."""
 
 
 class Shift(NamedTuple):
@@ -33,8 +39,10 @@ class Shift(NamedTuple):
 
 
 def has_noun(candidates: Candidates) -> Bools:
-    document = candidates.document
-    return candidates.sum_words(Tags(document.classes, document.proper).noun.astype(np.float32)) > 0
+    """A phrase's head is its first word or its last."""
+    document, edges = candidates.document, np.concatenate((candidates.first, candidates.first + candidates.length - 1))
+    nouns = Tags(document.classes[edges], document.proper[edges]).noun
+    return nouns[: len(candidates)] | nouns[len(candidates) :]
 
 
 def habitual(candidates: Candidates) -> Bools:
@@ -42,14 +50,32 @@ def habitual(candidates: Candidates) -> Bools:
     habits: Bools = candidates.reading.habits.names[candidates.subject] & (candidates.subject != NO_NAME)
     habits &= (candidates.kind != PLACE) & (candidates.kind != CONCEPT)
     if candidates.tag_uses.held[habits].any():
-        habits &= 2 * candidates.tag_uses.held <= candidates.tagged_holders()
+        habits &= 2 * candidates.tag_uses.held <= candidates.tagged_holders
     return habits
 
 
 def stray(candidates: Candidates) -> Shift:
-    """An adjective says little by itself. Romance ones often name a nation, and may stay if the text repeats them."""
-    value = ~has_noun(candidates) & ((candidates.count == 1) | (not candidates.document.language.head_first))
+    """An adjective or a verb says little by itself, also with a capital: "Ukrainian"."""
+    document = candidates.document
+    adjective = (document.classes[candidates.first, ADJECTIVE] >= MOSTLY) & (candidates.length == 1)
+    value = ~has_noun(candidates) | (adjective & (candidates.kind >= NAME))
     return Shift("phrase: has no noun", value, -NOUNLESS_PENALTY * value)
+
+
+def weak(candidates: Candidates) -> Shift:
+    """Readers' keyphrases are full of generic words and offices, so the model cannot learn that editors strike them."""
+    document, lists = candidates.document, weak_words(candidates.document.language.code)
+    concept = candidates.kind == CONCEPT
+    head = candidates.first if document.language.head_first else candidates.first + candidates.length - 1
+    lemmas = np.concatenate((candidates.hashes, document.lemma[head]))
+    generic, generic_head = contains(lists.generic, lemmas).reshape(2, -1)
+    office = document.flags[head] & ROLE > 0
+    credit = contains(lists.credits, candidates.stems) & (document.section[candidates.opening] > 0)
+    # "Critical situation" is as empty as its noun, unless the text makes a term of it by repeating it.
+    empty = generic_head & (candidates.count == 1)
+    value = concept * np.maximum(generic, 0.5 * (empty | office)) + 2 * credit
+    value *= candidates.tag_uses.held < USUAL_TAG
+    return Shift("phrase: a generic word, an office or a credit", value, -WEAK_PENALTY * value)
 
 
 def unvouched(candidates: Candidates) -> Shift:
@@ -59,27 +85,55 @@ def unvouched(candidates: Candidates) -> Shift:
     once, and half if twice, since a lead often echoes the title.
     """
     document = candidates.document
-    loose = ((document.classes[:, ADJECTIVE] < 2) & ~document.name_joints[1:] & ~document.has(GENITIVE)).astype(
-        np.float32
-    )
+    belongs = (document.classes[:, ADJECTIVE] >= HALF) | document.name_joints[1:] | document.has(GENITIVE)
+    loose = 1.0 - belongs
     value = candidates.sum_words(loose) - loose[candidates.first + candidates.length - 1]
     value *= (3 - candidates.count).clip(0) / 2
     return Shift("phrase: words that may not belong together", value, -LOOSE_PENALTY * value)
 
 
-def subject(candidates: Candidates) -> Shift:
-    """Favour what other articles are about too: such phrases join articles, in a query as in a classifier."""
-    df, repeated = candidates.corpus_counts
-    low, high = SUBJECT_ARTICLES
-    established = np.log(repeated.clip(low, high) / low) / log(high / low)
-    effect = SUBJECT_BONUS * established * repeated / (df + 5) * (candidates.reading.marks[candidates.first] == CONTENT)
-    return Shift("phrase: articles in the corpus that repeat it", repeated, effect)
+def not_nominal(candidates: Candidates) -> Shift:
+    """Where the model has not learnt the language, a concept must surely end in a noun, and hold no verb."""
+    document, lasts = candidates.document, candidates.starts + candidates.lengths - 1
+    classes = document.classes[candidates.first + candidates.length - 1]
+    before = (document.flags[lasts - 1] & NOMINAL > 0) | (document.classes[lasts - 1, ADJECTIVE] >= HALF)
+    shown_as_noun = candidates.any(before & (document.gap[lasts] == SPACE))
+    doubtful = np.where(classes[:, NOUN] < HALF, classes.any(axis=1), (classes[:, VERB] > 0) & ~shown_as_noun)
+    doubtful |= (candidates.sum_words(document.classes[:, VERB] >= MOSTLY) > 0) & (candidates.length > 1)
+    value = doubtful & (candidates.kind == CONCEPT)
+    return Shift("phrase: may be an adjective or hold a verb", value, -NOUNLESS_PENALTY * value)
+
+
+def perhaps_cut(candidates: Candidates) -> Shift:
+    """What occurs once may be a piece of a longer name: a name that touches another, or a word with a stray capital."""
+    document, first = candidates.document, candidates.first
+    end = first + candidates.length
+    near = np.array([first - 1, end, first - 2, end + 1]).clip(0, len(document) - 1)
+    named = document.proper[near] & ((near < first) | (near >= end))
+    small = document.flags[near[:2]] & (LINK | TIE | CLITIC) > 0
+    in_sentence = document.gap[np.array([first, near[1]])] < SENTENCE
+    touches = ((named[:2] | (small & named[2:])) & in_sentence).any(axis=0)
+    capital = (document.flags[end - 1] & (CAPITAL | UPPER) == CAPITAL) & document.telling[end - 1]
+    capital &= ~document.proper[end - 1] & (not document.language.capitalises_nouns)
+    value = np.where(candidates.kind == CONCEPT, capital, touches) & (candidates.count == 1)
+    return Shift("phrase: may be a piece of a name", value, -CUT_PENALTY * value)
+
+
+def most_named(candidates: Candidates, odds: Floats) -> Shift:
+    """Whom or what the article names most is among its first keyphrases, however unknown the name."""
+    mentions = candidates.count * (candidates.kind != CONCEPT)
+    most = mentions.argmax()
+    effect = np.zeros(len(odds))
+    if mentions[most] >= MAIN_MENTIONS and len(odds) > MAIN_RANK:
+        effect[most] = max(0, np.partition(odds, -MAIN_RANK)[-MAIN_RANK] - odds[most])
+    return Shift("phrase: the name that the article mentions most", mentions, effect)
 
 
 def everywhere(candidates: Candidates, articles: int) -> Shift:
     """A word that most articles have tells none of them apart. Names are left to `habitual`."""
     share = candidates.corpus_counts.df / (articles + EVERYWHERE_DOUBT) * (candidates.kind == CONCEPT)
-    return Shift("phrase: share of the articles that hold it", share, np.interp(share, EVERYWHERE, (0, -PENALTY)))
+    effect = np.interp(share, EVERYWHERE, (0, -EVERYWHERE_PENALTY))
+    return Shift("phrase: share of the articles that hold it", share, effect)
 
 
 def reweighted(chosen: Floats, fitted: Floats) -> Shift:
@@ -88,10 +142,14 @@ def reweighted(chosen: Floats, fitted: Floats) -> Shift:
     return Shift("phrase: RAKE score by your weights and word score", chosen, np.log(ours / theirs))
 
 
-def tagged(candidates: Candidates) -> Shift:
-    """For a model that reads no tags: move a phrase by how often it is a publisher's tag where it stands."""
+def tagged(candidates: Candidates, model_reads_tags: bool) -> Shift:
+    """Move a phrase by how often it is a publisher's tag where it stands.
+
+    A model that reads tags has learnt from small corpora too, whose counts say little, and heeds them too little.
+    """
     held = candidates.tag_uses.held
-    return Shift("phrase: a tag of other articles that hold it", held, tag_rate(held, candidates.tagged_holders()))
+    effect = tag_rate(held, candidates.tagged_holders) * (MORE_HEED if model_reads_tags else 1)
+    return Shift("phrase: a tag of other articles that hold it", held, effect)
 
 
 def cluster(candidates: Candidates, odds: Floats, pool: Ints) -> tuple[Shift, Ints]:

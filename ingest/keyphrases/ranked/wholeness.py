@@ -19,7 +19,7 @@ def fragments(candidates: Candidates) -> Bools:
     cut = joints[candidates.starts] | joints[ends] | (document.flags[ends - 1] & flag.GENITIVE > 0)
 
     # "Support takes stock" and "council's budget" are chance meetings of words, unless the text repeats them.
-    loose = (document.classes[:, VERB] == 4) & ~document.proper
+    loose = (document.classes[:, VERB] == 4) & ~document.proper & ~document.follows(document.has(flag.NOMINAL))
     loose[1:] |= document.has(flag.CLITIC)[1:] & (document.start[1:] == document.end[:-1])
     verbs = loose.cumsum()
     # So is "living worries" in a text that repeats "cost of living".

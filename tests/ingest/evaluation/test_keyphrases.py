@@ -15,7 +15,7 @@ def test_phrases_match_by_stems_whatever_the_punctuation():
 
 
 def test_agreement_by_article_and_pooled():
-    outcome = Outcome([[True, False, True], [False]], [4, 1], np.zeros(0), np.zeros(0, bool))
+    outcome = Outcome([[True, False, True], [False]], [4, 1], np.zeros(0), np.zeros(0, bool), [])
     assert outcome.at(2) == pytest.approx((25, 12.5, 100 / 6))
     assert outcome.pooled() == pytest.approx((50, 40, 400 / 9))
 

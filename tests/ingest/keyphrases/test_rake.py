@@ -134,9 +134,7 @@ def test_turkish_capitals():
 
 
 def test_an_unspaced_script_gets_a_reason():
-    analysis = analyse(
-        Article("", "", "市政府今天宣布修建新的跨海大桥。跨海大桥将于明年开工。", "zh"), Extractor(DEFAULT)
-    )
+    analysis = analyse(Article("", "", "བོད་ཀྱི་སློབ་གྲྭ་གསར་པ་སྒོ་ཕྱེས།", "bo"), Extractor(DEFAULT))
     assert not analysis.keyphrases and "script" in analysis.note
 
 

@@ -1,7 +1,9 @@
 """`train` and `evaluate keyphrases`, on articles whose annotator has an odd taste: the last thing mentioned."""
 
+import gzip
 import json
 import random
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -107,3 +109,20 @@ def test_a_damaged_model_is_refused(tmp_path, gold, data):
     (tmp_path / "odd.json").write_text(json.dumps(data))
     with pytest.raises(InputError, match=r"odd\.json: "):
         run(evaluate, gold, "--model", tmp_path / "odd.json")
+
+
+@pytest.mark.parametrize("kind", ["network", "tree"])
+def test_a_model_from_the_first_release_still_has_its_taste(tmp_path, held_out, kind):
+    """The files are what release 1.0 fitted on this module's `gold`."""
+    model = tmp_path / "ours.json"
+    model.write_bytes(gzip.decompress((Path(__file__).with_name("first_format") / f"{kind}.json.gz").read_bytes()))
+    assert json.loads(model.read_text())["format"] == "newsrake-model-1"
+    assert rows(held_out, "-k", 1, "--model", model)[0]["f1"] >= 90
+
+
+def test_a_higher_score_keeps_fewer_keyphrases_and_more_of_them_gold(tmp_path, gold, held_out):
+    run(train, gold, "-o", tmp_path / "ours.json")
+    found = rows(held_out, "--model", tmp_path / "ours.json", "--from-score", 0, "--from-score", 0.5)
+    every, likely = (row for row in found if "from_score" in row)
+    assert (every["keyphrases"], every["gold"]) == (6, 16.7)
+    assert 1 <= likely["keyphrases"] < 2 and likely["gold"] >= 50

@@ -138,3 +138,39 @@ def test_the_explanation_gives_words_and_the_largest_effects():
     sizes = [abs(effect["effect"]) for effect in row["effects"]]
     assert sizes == sorted(sizes, reverse=True)
     assert any("occur" in effect["feature"] and effect["effect"] > 0 for effect in row["effects"])
+
+
+def test_names_with_numbers_and_stopwords_are_candidates():
+    text = "Per Sandberg mener TV 2 svikter Møre og Romsdal. Ansatte i TV 2 ble orientert, sier Sandberg."
+    assert {"TV 2", "Møre og Romsdal", "Per Sandberg"} <= set(phrases(body(text, "nb")))
+
+
+def test_a_name_in_the_headline_and_the_text_beats_a_list_of_venues():
+    text = (
+        "Velvet Moth will tour in the spring. It is the first tour by Velvet Moth in six years. Fans of Velvet Moth "
+        "can buy tickets now. The dates are Glasgow Barrowland, Leeds Academy, Manchester Apollo, Bristol Beacon, "
+        "Cardiff Arena, Brighton Dome, Nottingham Rock City and London Roundhouse. Velvet Moth has a new album too."
+    )
+    assert "Velvet Moth" in phrases(Article("Velvet Moth announce tour", "", text, "en"), top=3)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "weak", "telling"),
+    [
+        ("en", "The situation is bad. It is a situation for the otter.", "situation", "otter"),
+        ("nb", "Det er en utfordring. Utfordringen er stor for en oter.", "utfordring", "oter"),
+        ("nn", "Det er eit døme. Det er eit døme for ein oter.", "døme", "oter"),
+        ("de", "Es ist eine Möglichkeit. Es ist eine Möglichkeit für den Biber.", "Möglichkeit", "Biber"),
+        ("fr", "C'est une occasion. C'est une occasion pour la loutre.", "occasion", "loutre"),
+        ("nb", "Bildet er fra Scanpix. Det er en oter.", "Scanpix", "oter"),
+    ],
+)
+def test_a_generic_word_or_a_credit_comes_after_a_telling_one(language, text, weak, telling):
+    tags = [each.tag for each in keyphrases(body(text, language))]
+    assert tags.index(telling) < tags.index(weak)
+
+
+def test_the_sieve_keeps_the_best_of_a_long_article():
+    filler = " ".join(f"There was an item{number}x." for number in range(300))
+    article = replace(STORY, body=f"{STORY.body}\n\n{filler}")
+    assert phrases(article, top=3) == phrases(article, top=1000)[:3]
