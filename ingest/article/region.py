@@ -20,7 +20,7 @@ _WANTED_OUTSIDE = re.compile(
     rb"""<(?:
         meta\s[^<>]*+>
       | link\s[^<>]{0,300}rel=.?canonical[^<>]*+>
-      | script[^<>]{0,300}ld[+&] [^<]*+ (?:<(?!/?script)[^<]*+)*+ </script>
+      | script[^<>]{0,300}ld[+&] [^<]*+ (?>(?:<(?!/?script)[^<]*+)*) </script>
       | (?P<out_of_place>div\ hidden[\ ="]*id=|template\ id=[^<>]*+>\s*+<[ph])
     )""",
     re.VERBOSE,

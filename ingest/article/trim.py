@@ -9,16 +9,16 @@ import re
 # it holds no script or meta tag, which may be metadata. Comments are matched so that no tag in one is taken for real.
 _UNREAD = re.compile(
     rb"""<(?:
-        (?P<loaded>script)\ [^<>]*+></script> (?:\s*+<script\ [^<>]*+></script>)*+
+        (?P<loaded>script)\ [^<>]*+></script> (?>(?:\s*+<script\ [^<>]*+></script>)*)
       | (?P<code>script|style)[\s>]
-      | (?P<links>link)\ [^<>]*+(?<=["'/])> (?:\s*+<link\ [^<>]*+(?<=["'/])>)++
+      | (?P<links>link)\ [^<>]*+(?<=["'/])> (?>(?:\s*+<link\ [^<>]*+(?<=["'/])>)+)
       | (?P<inset>figure|aside)[\s>]
-        [^<]*+ (?:<(?!/?(?P=inset)|script|meta|h1|p[\s>]|pre|table|blockq|time) [^<]*+)*+ </(?P=inset)>
+        [^<]*+ (?>(?:<(?!/?(?P=inset)|script|meta|h1|p[\s>]|pre|table|blockq|time) [^<]*+)*) </(?P=inset)>
       | (?P<void>img|source|link)\s (?>(?:[^<>="']*+ = (?:"[^"]*+"|'[^']*+'))*) [^<>"']*+ >
       | (?P<element>svg|nav|footer|button|noscript|select|figcaption|iframe|video|audio)[\s>]
         [^<]*+ (?>(?:<(?!/?(?P=element)|script|meta) [^<]*+)*) </(?P=element)>
-      | (?P<picture>picture)[\s>] [^<]*+ (?:<(?:/?source|img|!--)[^<]*+)*+ </picture>
-      | (?P<menu>ul)[^<>]*+> (?:\s*+<li[^<>]*+>\s*+<a\ [^<>]*+>\s*+[^<>]{0,22}+\s*+</a>\s*+</li>){3,}+ \s*+</ul>
+      | (?P<picture>picture)[\s>] [^<]*+ (?>(?:<(?:/?source|img|!--)[^<]*+)*) </picture>
+      | (?P<menu>ul)[^<>]*+> (?>(?:\s*+<li[^<>]*+>\s*+<a\ [^<>]*+>\s*+[^<>]{0,22}+\s*+</a>\s*+</li>){3,}) \s*+</ul>
       | (?P<comment>!--)
       | (?P<body>body)(?:\s[^<>]*+)?>
     )""",

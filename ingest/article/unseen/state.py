@@ -28,7 +28,7 @@ _TITLE_KEYS = ("headline", "title", "headlines", "heading", "titel", "tittel", "
 _JSON = json.JSONDecoder(strict=False)
 # Where JSON may start in code: an object, a list of objects or lists, or a long string.
 _VALUE_START = re.compile(r"""\{\s*"|\[\s*[\[{]|\["\$"|[(:=,]\s*(?="(?:[^"\\]|\\.){200})""")
-_SINGLE_QUOTED = re.compile(r"""[(:=,]\s*(['`])((?:(?!\1)[^\\]|\\.){200,}+)\1""")
+_SINGLE_QUOTED = re.compile(r"""[(:=,]\s*(['`])((?>(?:(?!\1)[^\\]|\\.){200,}))\1""")
 _HEX_ESCAPE = re.compile(r"\\x([0-9a-fA-F]{2})")
 # React's server components come as pieces of one stream, in which a long text is a row that states its length in bytes.
 _STREAM_PIECE = re.compile(r'__next_f\.push\(\[1,\s*(?=")')

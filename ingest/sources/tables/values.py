@@ -20,10 +20,10 @@ FORMULA = re.compile(r"'*(?:[\t\r\n]|[\s\ufeff\u200b]*[=+\-@＝＋－＠])")
 
 # A column of whole numbers with a gap in it comes out of pandas as floats.
 WHOLE_NUMBER = re.compile(r"(0|-?[1-9][0-9]{0,17})(?:\.0)?")
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_QUOTED = r"""'(?>(?:[^'\\]|\\.)*)'|"(?>(?:[^"\\]|\\.)*)\""""
 QUOTED = re.compile(_QUOTED)
 # NumPy prints no commas between the items.
-PRINTED_LIST = re.compile(rf"[\[({{]\s*+(?:(?:{_QUOTED})[\s,]*+)*+[\])}}]")
+PRINTED_LIST = re.compile(rf"[\[({{]\s*+(?>(?:(?:{_QUOTED})[\s,]*+)*)[\])}}]")
 SEPARATOR = re.compile(r"[;|\n]")
 DAY_AND_MONTH = re.compile(r"(?<![\d/.-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 

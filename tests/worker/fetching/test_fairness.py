@@ -1,8 +1,9 @@
 """Nothing waits behind another's trouble."""
 
+from ingest.feeds.entry import Entry
 from schema.database import run, transact
 from schema.worklist import clock
-from tests.publisher import answer
+from tests.publisher import answer, story
 
 
 def paths(site, host=None):
@@ -36,7 +37,8 @@ def test_a_new_story_goes_before_retries_and_undated_backlogs(worker, site):
 def test_a_host_that_must_wait_holds_no_place_of_its_own_or_of_its_redirectors(worker, site):
     site.put("/robots.txt", "User-agent: *\nCrawl-delay: 300", host=1)
     targets = [*site.stories(range(3), host=1), *site.stories([3], host=2)]
-    worker.list(*(site.put(f"/r/{n}", answer(302, Location=target)) for n, target in enumerate(targets)))
+    links = [site.put(f"/r/{n}", answer(302, Location=target)) for n, target in enumerate(targets)]
+    worker.list(*(Entry(link, story(n)["title"]) for n, link in enumerate(links)))
     worker.work()
     assert (worker.count("articles"), worker.count("urls WHERE state = 'working'")) == (1, 0)
     for stored in (2, 3, 4):
