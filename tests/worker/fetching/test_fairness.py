@@ -22,16 +22,16 @@ def test_pages_that_always_fail_do_not_hold_up_their_hosts_news(worker, site):
 
 
 def test_a_new_story_goes_before_retries_and_undated_backlogs(worker, site):
-    site.put("/robots.txt", "User-agent: *\nCrawl-delay: 0.01")
+    site.put("/robots.txt", "User-agent: *\nCrawl-delay: 300")
     worker.list(site.put("/flaky", answer(503)))
     worker.work()
-    transact(worker.engine, run, "UPDATE urls SET next_attempt_at = now()")
-    worker.list(*site.stories(range(3)), fresh=False)
-    worker.list(*site.stories([3, 4]))
-    worker.list(*site.stories([5]))
-    worker.work()
-    assert paths(site)[1] == "/news/5"
-    assert set(paths(site)[2:4]) == {"/news/3", "/news/4"}
+    worker.later(305)
+    worker.list(*site.stories([0]), fresh=False)
+    worker.list(*site.stories([1, 2]))
+    worker.list(*site.stories([3]))
+    for _ in range(3):
+        worker.later(305)
+    assert paths(site) == ["/flaky", "/news/3", "/news/1", "/news/2"]
 
 
 def test_a_host_that_must_wait_holds_no_place_of_its_own_or_of_its_redirectors(worker, site):
