@@ -62,7 +62,7 @@ def doubt_about(article: Article, page: Page, entry: Entry | None, earlier: Arti
     denied = agreement is not None and agreement < MAX_DENIAL
     if earlier:
         return _doubt_about_revision(article, page, earlier, agreement)
-    if _is_named(article, page, agreement) or (article.dated_itself and not denied):
+    if (article.dated_itself and not denied) or _is_named(article, page, agreement):
         return None
     size = size_of(article.text)
     if not article.dated_itself:

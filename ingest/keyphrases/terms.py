@@ -60,12 +60,12 @@ def terms(document: Document, marks: Ints, corpus: Corpus | None) -> list[Term]:
 
 
 def _spellings(document: Document, first: Ints, length: Ints) -> list[str]:
-    text, fold, stem = document.text, document.language.fold, document.language.stem
+    text, stems = document.text, document.language.stems
     spans = zip(document.start[first].tolist(), document.end[first].tolist(), strict=True)
-    spellings = [stem(fold(text[start:end])) for start, end in spans]
+    spellings = [stems[text[start:end]] for start, end in spans]
     for term in (length > 1).nonzero()[0].tolist():
         at = first.item(term)
-        spellings[term] = " ".join(map(stem, document.folded(at, at + length.item(term))))
+        spellings[term] = " ".join(map(document.language.stem, document.folded(at, at + length.item(term))))
     return spellings
 
 

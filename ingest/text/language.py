@@ -26,6 +26,7 @@ MAX_WORD_LENGTH = 48
 MAX_KANJI = 8
 _LONGEST_PLAIN = 4
 """So short a word is never taken for a genitive by its spelling."""
+CACHED_STEMS = Allowance(40_000)
 CACHED_WORDS = Allowance(200_000)
 """For all languages together: about 40 MB."""
 CACHED_NAMES = Allowance(20_000)
@@ -122,6 +123,8 @@ class Language:
             self._stemmer = Stemmer.Stemmer(_STEMMERS.get(code, code), 0)
         except (KeyError, UnicodeError):
             self._stemmer = None
+        self.stems = Memo(lambda written: self.stem(self.fold(written)), CACHED_STEMS)
+        """From a word as written to its stem."""
         self.records = Memo(self._record, CACHED_WORDS)
         """From a word as written to its `RECORD`."""
         self.name_words = Memo(self._name_words, CACHED_NAMES)

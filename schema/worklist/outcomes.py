@@ -68,22 +68,27 @@ def commit(
 
 def save(db: Connection, finished: Sequence[tuple[Task, Outcome]]) -> None:
     """Store each outcome whose lease still holds."""
-    results = [(task, outcome) for task, outcome in finished if isinstance(outcome, Result)]
-    setbacks = [(task, outcome) for task, outcome in finished if isinstance(outcome, Setback)]
-    store.begin(db, results)
-    if results:
+    store.begin(db, _results(finished))
+    _write(db, finished)
+
+
+def _results(finished: Sequence[tuple[Task, Outcome]]) -> list[tuple[Task, Result]]:
+    return [(task, outcome) for task, outcome in finished if isinstance(outcome, Result)]
+
+
+def _write(db: Connection, finished: Sequence[tuple[Task, Outcome]]) -> None:
+    if results := _results(finished):
         store.save(db, results)
-    if setbacks:
+    if setbacks := [(task, outcome) for task, outcome in finished if isinstance(outcome, Setback)]:
         _record(db, setbacks)
 
 
 def save_fetched(db: Connection, finished: Sequence[tuple[Task, Outcome]], retries: Retries) -> None:
     """Settle the doubts about a worker's pages, store its outcomes, and note how their hosts fared."""
-    marks = {task.id: outcome.served for task, outcome in finished if outcome.served}
-    if marks:
-        store.begin(db, [(task, outcome) for task, outcome in finished if isinstance(outcome, Result)])
+    store.begin(db, _results(finished))
+    if marks := {task.id: outcome.served for task, outcome in finished if outcome.served}:
         finished = _settle_doubts(db, finished, Witnesses(db, marks), retries)
-    save(db, finished)
+    _write(db, finished)
     _judge_hosts(db, [(task, outcome) for task, outcome in finished if task.stage == "fetch"], retries)
 
 

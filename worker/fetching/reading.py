@@ -59,7 +59,7 @@ def _from_first_page(task: Task, download: Download, page: Page) -> Read | Downl
         if refresh := onward.refresh_of(page):
             return download.refreshed(refresh)
         raise
-    may_be_signpost = article.leans_on_feed or (len(article.text) < evidence.NOTICE_SIZE and not article.dated_itself)
+    may_be_signpost = article.leans_on_feed or (not article.dated_itself and len(article.text) < evidence.NOTICE_SIZE)
     if may_be_signpost and (refresh := onward.refresh_of(page)):
         return download.refreshed(refresh)
     if article.next_page and not article.leans_on_feed:
