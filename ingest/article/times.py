@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ingest.article.blocks import Block
 from ingest.article.markup import Element
 from ingest.article.metadata import Metadata
-from ingest.dates import ANY_LANGUAGE, in_utc, read_time
 from ingest.feeds.entry import Entry
+from ingest.times.parse import ANY_LANGUAGE, in_utc, read_time
 
 # A local time that is written as if it were UTC can be this far ahead.
 CLOCK_SLACK = timedelta(hours=14)

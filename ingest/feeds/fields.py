@@ -8,12 +8,12 @@ from datetime import datetime
 from itertools import islice
 from typing import TypeVar
 
-from ingest.dates import parse_time
 from ingest.feeds.entry import Entry, Feed
 from ingest.text.clean import clean, clean_line
 from ingest.text.decoding import mended
 from ingest.text.detect import normalise_language
 from ingest.text.stray_markup import without_markup
+from ingest.times.parse import parse_time
 from ingest.web.urls import web_link
 
 MAX_ENTRIES = 50_000  # The sitemap protocol's own limit.

@@ -10,9 +10,9 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 from warcio.statusandheaders import StatusAndHeadersParserException
 
-from ingest.dates import parse_time
 from ingest.sources.record import MAX_RECORD_BYTES, TOO_LARGE, Record, bad_record
 from ingest.sources.streams import HEAD_BYTES
+from ingest.times.parse import parse_time
 from ingest.web.page import Page
 from ingest.web.urls import web_link
 

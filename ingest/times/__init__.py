@@ -1,1 +1,1 @@
-"""Times as feeds, pages and users spell them."""
+"""Reading dates and times."""

@@ -104,7 +104,7 @@ def _requeue_batch(
     return selected, marked
 
 
-def redo_provisional(db: Connection) -> int:
+def redo_unasked(db: Connection) -> int:
     """Requeue what is redone without being asked, and return how much."""
     return _redo_provisional(db) + _redo_outdated(db)
 

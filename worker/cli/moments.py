@@ -10,7 +10,7 @@ UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
 def moment_of(text: str, flag: str = "--since") -> datetime:
-    from ingest.dates import parse_time
+    from ingest.times.parse import parse_time
 
     if age := AGE.fullmatch(text.strip().lower()):
         number, unit = age.groups()

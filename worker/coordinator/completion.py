@@ -36,7 +36,7 @@ class Completion:
             self._show_progress(engine, self._horizon)
             return False
         folding.fold_all(engine, only_first_statistics=True)
-        requeued = transact(engine, requeue.redo_provisional)
+        requeued = transact(engine, requeue.redo_unasked)
         if not requeued and not transact(engine, dispatch.outstanding, self._horizon, 1, self._delay):
             return True
         on_more_work()

@@ -39,8 +39,8 @@ def of_leader(settings: Settings, redis_url: str, news: threading.Event, polling
         asyncio.run(run())
         return 0
 
-    def redo_provisional(engine: Engine) -> float:
-        if transact(engine, requeue.redo_provisional):
+    def redo(engine: Engine) -> float:
+        if transact(engine, requeue.redo_unasked):
             news.set()
         return FOLD_TICK
 
@@ -48,7 +48,7 @@ def of_leader(settings: Settings, redis_url: str, news: threading.Event, polling
     return [
         Duty("dispatching", _Dispatching(settings, redis_url, news).step, pause=news.wait, is_needed=once),
         Duty("folding", _fold, is_long=True),
-        Duty("redoing", redo_provisional, is_long=True),
+        Duty("redoing", redo, is_long=True),
         Duty("expiring", partial(_expire, settings), is_long=True),
         Duty("grouping", grouping.group_due, is_long=True),
         Duty("labelling", _label, is_long=True),

@@ -8,9 +8,9 @@ from datetime import datetime
 
 import orjson
 
-from ingest.dates import parse_time
 from ingest.sources.tables.columns import DateOrder
 from ingest.text.clean import clean
+from ingest.times.parse import parse_time
 
 # What R, pandas, databases and spreadsheets write in an empty cell.
 MISSING = frozenset({"NA", "N/A", "#N/A", "<NA>", "NULL", "null", "\\N", "NaN", "nan", "NaT"})

@@ -79,7 +79,7 @@ def test_spoilt_articles_are_fetched_again_and_sound_ones_only_redone(first_rele
     migrate(first_release)
     first_release.dispose()
     worker.work()
-    while transact(first_release, requeue.redo_provisional):
+    while transact(first_release, requeue.redo_unasked):
         worker.work()
 
     assert sorted(hit.path for hit in site.hits_of("/news/")) == [f"/news/{n}" for n in range(1, 7)]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ingest.dates import parse_time
+from ingest.times.parse import parse_time
 
 
 @pytest.mark.parametrize(
