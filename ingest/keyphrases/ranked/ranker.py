@@ -65,8 +65,8 @@ class Ranking:
 
     def _apply_shifts(self) -> None:
         candidates, reading = self._candidates, self._candidates.reading
-        for shift in (shifts.stray, shifts.weak, shifts.perhaps_cut):
-            self._shift(shift(candidates))
+        self._shift(shifts.stray(candidates))
+        self._shift(shifts.weak(candidates))
         if not self._model.knows(self._language):
             self._shift(shifts.unvouched(candidates))
             if not self._language.capitalises_nouns:

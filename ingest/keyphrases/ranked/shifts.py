@@ -9,9 +9,9 @@ from ingest.keyphrases.ranked.features import tag_rate
 from ingest.keyphrases.ranked.weak_words import weak_words
 from ingest.keyphrases.tagger import ADJECTIVE, NOUN, VERB, Tags
 from ingest.text.arrays import Bools, Floats, Ints, contains
-from ingest.text.language import CAPITAL, CLITIC, GENITIVE, LINK, NOMINAL, ROLE, TIE, UPPER
+from ingest.text.language import GENITIVE, NOMINAL, ROLE
 from ingest.text.names.mentions import CONCEPT, NAME, PLACE
-from ingest.text.patterns import SENTENCE, SPACE
+from ingest.text.patterns import SPACE
 
 EVERYWHERE_PENALTY = 2.0
 EVERYWHERE = (0.3, 0.7)
@@ -25,7 +25,6 @@ USUAL_TAG = 3
 WEAK_PENALTY = 2.0
 NOUNLESS_PENALTY = 1.5
 MORE_HEED = 0.4
-CUT_PENALTY = 1.0
 MAIN_MENTIONS = 3
 MAIN_RANK = 7
 LOOSE_PENALTY = 1.2
@@ -102,21 +101,6 @@ def not_nominal(candidates: Candidates) -> Shift:
     doubtful |= (candidates.sum_words(document.classes[:, VERB] >= MOSTLY) > 0) & (candidates.length > 1)
     value = doubtful & (candidates.kind == CONCEPT)
     return Shift("phrase: may be an adjective or hold a verb", value, -NOUNLESS_PENALTY * value)
-
-
-def perhaps_cut(candidates: Candidates) -> Shift:
-    """What occurs once may be a piece of a longer name: a name that touches another, or a word with a stray capital."""
-    document, first = candidates.document, candidates.first
-    end = first + candidates.length
-    near = np.array([first - 1, end, first - 2, end + 1]).clip(0, len(document) - 1)
-    named = document.proper[near] & ((near < first) | (near >= end))
-    small = document.flags[near[:2]] & (LINK | TIE | CLITIC) > 0
-    in_sentence = document.gap[np.array([first, near[1]])] < SENTENCE
-    touches = ((named[:2] | (small & named[2:])) & in_sentence).any(axis=0)
-    capital = (document.flags[end - 1] & (CAPITAL | UPPER) == CAPITAL) & document.telling[end - 1]
-    capital &= ~document.proper[end - 1] & (not document.language.capitalises_nouns)
-    value = np.where(candidates.kind == CONCEPT, capital, touches) & (candidates.count == 1)
-    return Shift("phrase: may be a piece of a name", value, -CUT_PENALTY * value)
 
 
 def most_named(candidates: Candidates, odds: Floats) -> Shift:
