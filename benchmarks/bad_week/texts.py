@@ -55,11 +55,12 @@ def faults_on_the_way(web: Web, sites: list[Site], watcher: Watcher) -> tuple[Fi
         whole_teasers += [article for article in others if flat(article.text) in teasers and not article.partial]
         passing["teasers stored until the page came"] += any(flat(article.text) in teasers for article in others)
         passing["other pages stored for a while"] += any(flat(article.text) not in teasers for article in others)
-        if (story := stories[0]) and not others and watcher.updates[history[0].id] >= len(story.versions):
+        forms = max(len(history), len(stories[0].versions) if stories[0] else 0)
+        if not others and watcher.updates[history[0].id] >= forms:
             false_updates.append(history[0])
     found = {
         "stories ever replaced by something else": replaced,
         "teasers not marked as partial": whole_teasers,
-        "articles with more updates than the publisher made": false_updates,
+        "articles with updates that changed nothing": false_updates,
     }
     return {name: [_describe_article(web, sites, a) for a in articles] for name, articles in found.items()}, passing
