@@ -92,7 +92,9 @@ def _doubt_about_revision(article: Article, page: Page, earlier: Article, agreem
     denied = agreement is not None and agreement < MAX_DENIAL
     may_fill_in = article.dated_itself or earlier_size < NOTICE_SIZE <= size
     if denied or (retitled and not may_fill_in):
-        degree = Degree.STRONG if article.dated_itself or size >= NOTICE_SIZE else Degree.CERTAIN
+        # A stored text that is shorter still may itself be a notice, so it cannot settle the matter.
+        may_be_story = article.dated_itself or size >= NOTICE_SIZE or (size > earlier_size and not denied)
+        degree = Degree.STRONG if may_be_story else Degree.CERTAIN
         return Doubt(degree, "the page is neither the stored story nor what its entry announces")
     return Doubt(Degree.OPEN, "the page is not the stored story")
 

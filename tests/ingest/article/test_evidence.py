@@ -42,3 +42,11 @@ def test_a_page_with_a_date_of_its_own_is_not_refused_on_its_entrys_word_alone()
 def test_the_stored_text_is_never_doubted_when_it_comes_again(title, body, announced):
     article = Article(title, "", body, "en")
     assert doubt_about(article, PAGE, Entry(PAGE.url, announced), article) is None
+
+
+@pytest.mark.parametrize(("language", "_announced", "title", "body"), BRIEFS)
+def test_a_stored_notice_does_not_keep_out_a_short_story_for_good(language, _announced, title, body):
+    notice = Article("Back soon", "", "Please wait.", "en")
+    story = Article(title, "", body, language)
+    assert doubt_about(story, PAGE, Entry(PAGE.url, ""), notice).degree is Degree.STRONG
+    assert doubt_about(notice, PAGE, Entry(PAGE.url, ""), story).degree is Degree.CERTAIN
