@@ -14,7 +14,8 @@ from worker.servers.shared import running
 from worker.settings import Settings
 
 EVERYTHING = """select (select json_agg(a order by id) from articles a) a, (select json_agg(c) from changes c) c,
-    (select json_agg(k order by article_id, rank) from keyphrases k) k, (select count(*) from stopwords) s"""
+    (select json_agg(k order by article_id, rank) from keyphrases k) k, (select count(*) from stopwords) s,
+    (select json_agg(l order by l::text) from labels l) l, (select json_agg(e order by id) from events e) e"""
 
 
 @pytest.fixture
@@ -59,3 +60,9 @@ def test_the_pipeline_and_the_commands_work_and_backups_move_either_way(oldest, 
     newsrake("db", "backup", "new.dump")
     emptied(oldest)("db", "restore", "new.dump")
     assert oldest.sql(EVERYTHING) == newsrake.sql(EVERYTHING) == before
+    # The restored classifier labels what arrives next.
+    labelled = "select count(distinct article_id) from labels"
+    (earlier,) = newsrake.column(labelled)
+    site.feed(*site.stories([60]))
+    newsrake("run", "--once", feed)
+    assert newsrake.column(labelled) == [earlier + 1]

@@ -14,6 +14,8 @@ SITE = pages("https://example.com", datetime(2026, 7, 14, 12, tzinfo=UTC))
 PAGE = SITE["/en/flood-barrier-approved.html"][1]
 # The command as it runs on a large input: small batches, spooled to disk.
 POOLED = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background jobs inherit it as ignored.
 from worker.files import extracting
 extracting.BATCH_RECORDS, extracting.SPOOL_IN_MEMORY, extracting.FOLD_TALLIES = 7, 1, 20
 from worker.cli.main import main
