@@ -11,7 +11,7 @@ from ingest.keyphrases.terms import terms
 from ingest.labels.classifier import Classifier, Verdict, classify
 from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.tally import tally
-from ingest.text.limit import document_of
+from ingest.text.document import Document
 
 UNSEGMENTED = "unsupported script: it has no spaces between words"
 NO_CANDIDATES = "no candidates: the text is empty, or the stoplist and the options leave no phrase"
@@ -35,7 +35,7 @@ class Tokenised:
 
     def __init__(self, article: Article) -> None:
         self.article = article
-        self.document = document_of(article)
+        self.document = Document(article)
         self.tally = tally(self.document, article)
 
 

@@ -10,7 +10,7 @@ from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.gold import Labelled, match_key, match_keys
 from ingest.keyphrases.ranked.examples import by_language, corpus_of, matching
 from ingest.text.arrays import Bools, Floats
-from ingest.text.limit import document_of
+from ingest.text.document import Document
 
 
 class Agreement(NamedTuple):
@@ -66,7 +66,7 @@ def evaluate(
     for group in by_language(items).values():
         corpus = corpus_of(group) if with_corpus else None
         for article, keyphrases in group:
-            document = document_of(article)
+            document = Document(article)
             gold = frozenset(match_keys(keyphrases, document.language))
             marks = extractor.mark(document, corpus)
             if ranking := extractor.ranking(article, document, corpus, marks):

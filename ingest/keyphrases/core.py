@@ -74,7 +74,7 @@ def keyphrase(
     lengths = [length] * len(firsts) if isinstance(length, int) else length
     end = shown + lengths[firsts.index(shown)]
     section = document.section.item(firsts[0])
-    base = document.section_starts[section]
+    base = document.section_starts.item(section)
     offsets = [
         (document.start.item(first) - base, document.end.item(first + size - 1) - base)
         for first, size in zip(firsts, lengths, strict=True)

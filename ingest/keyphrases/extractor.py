@@ -19,7 +19,6 @@ from ingest.stoplist.origin import origin_of
 from ingest.text.arrays import Ints
 from ingest.text.document import Document
 from ingest.text.language import language
-from ingest.text.limit import document_of
 from ingest.text.stopwords import standard_stopwords
 from ingest.text.word_classes import languages_with_classes
 
@@ -71,7 +70,7 @@ class Extractor:
 
     def explain(self, article: Article, corpus: Corpus | None = None) -> list[dict[str, object]]:
         """Say for each keyphrase, best first, how it got its score."""
-        document = document_of(article)
+        document = Document(article)
         if not _is_readable(document):
             return []
         marks = self.mark(document, corpus)

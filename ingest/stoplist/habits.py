@@ -123,7 +123,7 @@ def find_habits(document: Document, origin: Origin, statistics: Statistics | Non
 def _datelines(document: Document) -> Bools:
     """Mark "OSLO (NTB):" and the like where it opens the lead or the body. It needs no corpus."""
     marked = np.zeros(len(document), bool)
-    for start in document.section_starts[1:]:
+    for start in document.section_starts[1:-1].tolist():
         found = _DATELINE.match(document.text, start)
         if found and not found[2].islower():
             first, last = document.start.searchsorted((start, start + len(found[1])))

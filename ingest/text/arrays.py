@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from hashlib import blake2b
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Hashes = NDArray[np.int64]
 
+_OWNER_BITS = 7
+MAX_OWNERS = 1 << _OWNER_BITS
 _BLANK = blake2b(digest_size=8)
 _MULTIPLIER = np.int64(0x5851F42D4C957F2D)
 
@@ -47,6 +49,42 @@ def dense_ids(values: Hashes) -> Ints:
     ids = np.zeros(len(values), np.intp)
     ids[order[1:]] = (ordered[1:] != ordered[:-1]).cumsum()
     return ids
+
+
+class Groups(NamedTuple):
+    order: Ints
+    """The places of the entries, group by group."""
+    bounds: Ints
+    """Where in `order` each group starts, and the end of the last."""
+
+    @property
+    def firsts(self) -> Ints:
+        """The place of each group's first entry."""
+        return self.order[self.bounds[:-1]]
+
+    @property
+    def sizes(self) -> Ints:
+        return self.bounds[1:] - self.bounds[:-1]
+
+    def ids(self) -> Ints:
+        """Return the number of each entry's group."""
+        ids = np.empty(len(self.order), np.intp)
+        ids[self.order] = np.arange(len(self.bounds) - 1).repeat(self.sizes)
+        return ids
+
+
+def group(owners: Ints, hashes: Hashes) -> Groups:
+    """Group the entries that have one owner and one hash: by owner, then by hash, and else in the order given."""
+    # Sorting owner, hash and place as one number is several times quicker than a stable `argsort`.
+    place_bits = len(hashes).bit_length()
+    keys = (hashes >> (_OWNER_BITS + 1 + place_bits) << place_bits) + np.arange(len(hashes))
+    keys += owners << (63 - _OWNER_BITS)
+    keys.sort()
+    order = keys & ((1 << place_bits) - 1)
+    ordered = hashes[order] + owners[order]
+    opens = np.ones(len(hashes) + 1, bool)
+    opens[1:-1] = ordered[1:] != ordered[:-1]
+    return Groups(order, opens.nonzero()[0])
 
 
 def covered(first: Ints, last: Ints, size: int) -> Bools:

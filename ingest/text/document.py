@@ -1,15 +1,21 @@
-"""An article tokenised once, into arrays with one entry a word."""
+"""Articles of one language, tokenised once and laid end to end in arrays with one entry a word.
+
+A NumPy call on one article's few hundred words is mostly overhead, so articles are analysed several at a time.
+Nothing looks across an article's ends: its results are the same alone and in any company.
+"""
 
 from copy import copy
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
 from ingest.article.model import Article
 from ingest.text import language as flag
 from ingest.text import segmenters
-from ingest.text.arrays import Bools, Hashes, Ints, covered, dense_ids, extend
+from ingest.text.arrays import MAX_OWNERS, Bools, Floats, Hashes, Ints, covered, extend, group
 from ingest.text.language import RECORD, language
+from ingest.text.limit import MAX_CHARACTERS
 from ingest.text.memo import Allowance, Memo
 from ingest.text.names.finder import find_names
 from ingest.text.names.mentions import CONCEPT, Names
@@ -30,23 +36,33 @@ from ingest.text.patterns import (
 SECTIONS = ("title", "lead", "body")
 TELLING, IN_NAME, OWN_CAPITAL = 1, 2, 4
 """The bits of `Document.casing`."""
+MAX_ARTICLES = MAX_OWNERS // 2
 _PARTING = "\n\n"
+_SECTION_NUMBERS = np.tile(np.arange(len(SECTIONS), dtype=np.int8), MAX_ARTICLES)
 _GAPS = Memo(classify_gap, Allowance(10_000))
 
 
 class Document:
     """Punctuation is not a token: it shows in `gap`, which says what parts a word from the one before."""
 
-    def __init__(self, article: Article) -> None:
-        self.language = language(article.language)
-        self.text = _PARTING.join((article.title, article.lead, article.body))
-        lead_start = len(article.title) + len(_PARTING)
-        self.section_starts = (0, lead_start, lead_start + len(article.lead) + len(_PARTING))
+    def __init__(self, *articles: Article) -> None:
+        if not 0 < len(articles) <= MAX_ARTICLES or any(each.language != articles[0].language for each in articles):
+            raise ValueError(f"a document holds from 1 to {MAX_ARTICLES} articles, all in one language")
+        self.articles = articles
+        self.language = language(articles[0].language)
+        sections = [text[:MAX_CHARACTERS] for each in articles for text in (each.title, each.lead, each.body)]
+        self.text = _PARTING.join(sections)
+        self.section_starts: Ints = np.array([0, *accumulate(len(text) + len(_PARTING) for text in sections)])
+        """Where in `text` each article's title, lead and body start, and where a next article would."""
 
-        text, pattern, segmenter = mend_apostrophes(self.text), self.language.pattern, self.language.segmenter
-        pieces, roles = segmenter.split(text, pattern) if segmenter else (pattern.split(text), [])
-        gaps = pieces[:-1:2]
-        records = np.frombuffer(b"".join(map(self.language.records.__getitem__, pieces[1::2])), RECORD)
+        words, gaps, roles, sizes = self._split()
+        self.sizes: Ints = np.array(sizes)
+        """By article: its number of words."""
+        self.bounds: Ints = np.array([0, *accumulate(sizes)])
+        """Each article's first word, and the end of the last."""
+        self.owner: Ints = np.arange(len(articles)).repeat(sizes)
+        """The number of the word's article."""
+        records = np.frombuffer(b"".join(map(self.language.records.__getitem__, words)), RECORD)
         self.word: Hashes = records["word"].copy()
         """The hash of the folded word."""
         self.stem: Hashes = records["stem"].copy()
@@ -60,17 +76,16 @@ class Document:
         self.known: Ints = records["known"].copy()
         """The gazetteer's entry, unless the word is in lower case."""
         self.endings: Ints = records["endings"].copy()
-        lengths = records["length"].astype(np.int32)
-        self.end: Ints = (np.fromiter(map(len, gaps), np.int32, len(gaps)) + lengths).cumsum(dtype=np.int32)
-        self.start: Ints = self.end - lengths
-        self.section: Ints = (self.start >= lead_start).astype(np.int8) + (self.start >= self.section_starts[2])
+        self.start, self.end = self._offsets(records["length"], gaps)
+        section_bounds = self.start.searchsorted(self.section_starts)
+        self.section: Ints = _SECTION_NUMBERS[: len(sections)].repeat(section_bounds[1:] - section_bounds[:-1])
 
         self._drop_abbreviations()
         marks = np.frombuffer(bytes(map(_GAPS.__getitem__, gaps)), np.uint8)
         self.gap: Ints = self._settle_gaps(marks)
         self.roles: Ints = np.array(roles, np.uint8)
         """What a segmenter takes each word for. Empty in a language that needs none."""
-        if segmenter:
+        if segmenter := self.language.segmenter:
             self._follow(segmenter)
         self.quoted: Bools = marks & QUOTE > 0
         """A quotation mark or a colon stands before the word."""
@@ -96,6 +111,40 @@ class Document:
         after[1:] &= chosen[:-1]
         return after
 
+    def text_range(self, article: int) -> tuple[int, int]:
+        """Return where an article starts and ends in `text`."""
+        first = article * len(SECTIONS)
+        return self.section_starts.item(first), self.section_starts.item(first + len(SECTIONS)) - len(_PARTING)
+
+    def highest(self, values: Floats, owners: Ints) -> Floats:
+        """Return in place of each value the highest that its article has. No value may be below -1."""
+        highest = np.full(len(self.articles), -1, values.dtype)
+        np.maximum.at(highest, owners, values)
+        found: Floats = highest[owners]
+        return found
+
+    def _split(self) -> tuple[list[str], list[str], list[int], list[int]]:
+        """Return the words, what stands before each, a segmenter's roles, and each article's number of words."""
+        pattern, segmenter = self.language.pattern, self.language.segmenter
+        words: list[str] = []
+        gaps: list[str] = []
+        roles, sizes = [], []
+        for start, end in map(self.text_range, range(len(self.articles))):
+            text = mend_apostrophes(self.text[start:end])
+            pieces, own_roles = segmenter.split(text, pattern) if segmenter else (pattern.split(text), [])
+            words += pieces[1::2]
+            gaps += pieces[:-1:2]
+            roles += own_roles
+            sizes.append(len(pieces) // 2)
+        return words, gaps, roles, sizes
+
+    def _offsets(self, lengths: Ints, gaps: list[str]) -> tuple[Ints, Ints]:
+        reached = np.zeros(len(gaps) + 1, np.int32)
+        (np.fromiter(map(len, gaps), np.int32, len(gaps)) + lengths).cumsum(out=reached[1:])
+        skipped = self.section_starts[: -1 : len(SECTIONS)] - reached[self.bounds[:-1]]
+        end = reached[1:] + skipped.astype(np.int32).repeat(self.sizes)
+        return end - lengths.astype(np.int32), end
+
     def _drop_abbreviations(self) -> None:
         for at in self.has(flag.SHORTENED).nonzero()[0].tolist():
             if "." in self.text[self.start.item(at) : self.end.item(at) + 1]:
@@ -108,7 +157,7 @@ class Document:
         gap[((gap == SENTENCE) & lower) | ((marks & LINE_END > 0) & ~lower)] = PUNCTUATION
         gap[1:][(marks[1:] & FULL_STOP > 0) & self.has(flag.ABBREVIATION)[:-1]] = SPACE
         gap[(marks & AMPERSAND > 0) & self.has(flag.CAPITAL)] = SPACE  # "Marks & Spencer"
-        gap[:1] = PARAGRAPH
+        gap[self.bounds[:-1][self.sizes > 0]] = PARAGRAPH
         return gap
 
     def _follow(self, segmenter: segmenters.Segmenter) -> None:
@@ -140,15 +189,21 @@ class Document:
         sentence: Ints = (self.gap >= SENTENCE).cumsum() - 1
         return sentence
 
+    @property
+    def position(self) -> Ints:
+        """The number of each word within its article, from 0."""
+        position: Ints = np.arange(len(self)) - self.bounds[:-1].repeat(self.sizes)
+        return position
+
     @cached_property
     def types(self) -> Ints:
-        """Dense ids, from 0, that are equal where the stems are."""
-        return dense_ids(self.stem)
+        """Dense ids, from 0, that are equal where the stems are within one article."""
+        return group(self.owner, self.stem).ids()
 
     @cached_property
     def forms(self) -> Ints:
-        """Dense ids, from 0, that are equal where the folded words are."""
-        return dense_ids(self.word)
+        """Dense ids, from 0, that are equal where the folded words are within one article."""
+        return group(self.owner, self.word).ids()
 
     @cached_property
     def case_uses(self) -> tuple[Bools, Bools]:

@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from ingest.article.model import Article
 from ingest.labels.classifier import Verdict, classify
-from ingest.text.limit import document_of
+from ingest.text.document import Document
 from schema.database import as_json, run
 from schema.labels import classifiers
 
@@ -26,7 +26,7 @@ def save(db: Connection, labelled: Mapping[int, tuple[Article, Sequence[Verdict]
     written: list[tuple[int, Verdict]] = []
     for article_id, (article, verdicts) in labelled.items():
         if [(verdict.classifier_id, verdict.version) for verdict in verdicts] != versions:
-            verdicts = classify(document_of(article), current)
+            verdicts = classify(Document(article), current)
         written += ((article_id, verdict) for verdict in verdicts)
     run(db, UPSERT, rows=as_rows(written))
 

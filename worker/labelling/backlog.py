@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Engine
 
 from ingest.labels.bag import Bag, bag_of
 from ingest.labels.classifier import Classifier
-from ingest.text.limit import document_of
+from ingest.text.document import Document
 from schema.articles import records
 from schema.database import allow_long_work, transact
 from schema.labels import backlog, classifiers
@@ -64,7 +64,7 @@ def _label_next(db: Connection, classifier_id: int, after: int, known: KnownBags
     }
     verdicts = {article_id: classifier.verdict(bag) for article_id, bag in bags.items()}
     for article_id, article in records.load(db, list(digests.keys() - bags.keys())).items():
-        verdicts[article_id] = classifier.verdict(bag_of(document_of(article)))
+        verdicts[article_id] = classifier.verdict(bag_of(Document(article)))
     if verdicts:
         backlog.write(db, classifier, dict(sorted(verdicts.items())))
     return list(digests)

@@ -11,7 +11,7 @@ from ingest.article.model import Article
 from ingest.labels.bag import Bag, bag_of, language_group
 from ingest.labels.training.tidying import Origin, Tidied, Written, tidy
 from ingest.labels.training.train import Example
-from ingest.text.limit import document_of
+from ingest.text.document import Document
 from schema.articles import records
 from schema.database import transact
 from schema.labels import examples as stored
@@ -116,4 +116,4 @@ def _read(engine: Engine, articles: Sequence[Stored], processes: int) -> dict[in
 
 
 def _bags(articles: dict[int, Article]) -> dict[int, Bag]:
-    return {article_id: bag_of(document_of(article)) for article_id, article in articles.items()}
+    return {article_id: bag_of(Document(article)) for article_id, article in articles.items()}

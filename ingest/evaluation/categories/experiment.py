@@ -18,7 +18,7 @@ from ingest.keyphrases.textrank import TextRank
 from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.tally import tally
 from ingest.text.arrays import Bools, Hashes, Ints, hashes
-from ingest.text.limit import document_of
+from ingest.text.document import Document
 from ingest.text.stopwords import CONTENT
 
 
@@ -40,7 +40,7 @@ class Experiment:
     ) -> None:
         self.data, self.whole_phrases = data, whole_phrases
         self.tests = list(held_out(data.labels, folds, repeats))
-        self.documents = [document_of(article) for article in data.articles]
+        self.documents = [Document(article) for article in data.articles]
         self.tallies = list(map(tally, self.documents, data.articles))
         self.tagged = [tagged(document, options.tagger) for document in self.documents]
         stoplists = Stoplists(options.stoplist)

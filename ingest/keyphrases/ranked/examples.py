@@ -21,7 +21,6 @@ from ingest.stoplist.tally import tally
 from ingest.text.arrays import Bools
 from ingest.text.document import Document
 from ingest.text.frequencies import NO_LIST
-from ingest.text.limit import document_of
 
 VIEWS = 3
 SMALL_CORPUS = (5, 60)
@@ -60,16 +59,14 @@ def by_language(items: Sequence[Labelled]) -> dict[str, list[Labelled]]:
 
 def corpus_of(items: Sequence[Labelled]) -> Corpus:
     """Count articles of one language."""
-    return Corpus.from_tallies(
-        items[0].article.language, (tally(document_of(article), article) for article, _ in items)
-    )
+    return Corpus.from_tallies(items[0].article.language, (tally(Document(article), article) for article, _ in items))
 
 
 def plain_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Iterator[Example]:
     """Yield each article, all of one language, with the statistics of them all, as `extract` would have."""
     corpus, stoplists = corpus_of(items), Stoplists(options.stoplist)
     for article, keyphrases in items:
-        if len(document := document_of(article)):
+        if len(document := Document(article)):
             yield Example(_read(document, article, corpus, options, stoplists), _keys(keyphrases, document))
 
 
@@ -81,7 +78,7 @@ def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Ite
     """
     chance, stoplists = random.Random(0), Stoplists(options.stoplist)
     articles = [replace(article, tags=keyphrases) for article, keyphrases in items]
-    tallies = [tally(document_of(article), article) for article in articles]
+    tallies = [tally(Document(article), article) for article in articles]
 
     def corpora(sizes: tuple[int, int]) -> Iterator[tuple[Corpus, list[int]]]:
         rest = chance.sample(range(len(items)), len(items))
@@ -93,7 +90,7 @@ def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Ite
     whole = Corpus.from_tallies(articles[0].language, tallies)
     for corpus, batch in corpora(MIDDLING_CORPUS):
         for at in batch:
-            if len(document := document_of(_with_or_without_lead(articles[at], chance))):
+            if len(document := Document(_with_or_without_lead(articles[at], chance))):
                 gold = _keys(items[at].keyphrases, document)
                 one, other = chance.sample((whole, corpus), 2)
                 yield Example(_read(document, articles[at], one, options, stoplists), gold)
@@ -107,7 +104,7 @@ def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Ite
 
 
 def _varied(article: Article, chance: random.Random) -> Document:
-    document = document_of(_with_or_without_lead(article, chance))
+    document = Document(_with_or_without_lead(article, chance))
     if (luck := chance.random()) < WITHOUT_CLASSES:
         document.classes = np.zeros_like(document.classes)
     if luck < WITHOUT_FREQUENCIES:
