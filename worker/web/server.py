@@ -11,27 +11,17 @@ from pathlib import Path
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
-from sqlalchemy import Connection
 
 from ingest.errors import NewsrakeError
 from schema.database import connect, explain_error, is_outage
 from schema.reports.dashboard import reading
 from worker.terminal import printable
-from worker.web import news, operations, probes
+from worker.web import probes
 from worker.web.rendering import error_page
+from worker.web.routes import PAGES, View
 
 log = logging.getLogger(__name__)
 
-View = Callable[[Connection, web.Request], web.Response]
-PAGES: dict[str, View] = {
-    "/": operations.overview,
-    "/feeds": operations.feeds,
-    "/failures": operations.failures,
-    "/stoplist": operations.stoplist,
-    "/rising": news.rising,
-    "/search": news.search,
-    "/articles/{id:[0-9]{1,18}}": news.article,
-}
 PAGE_SECONDS, PROBE_SECONDS = 20, 4
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; "
