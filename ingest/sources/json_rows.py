@@ -43,6 +43,19 @@ def rows_of(stream: io.BufferedReader, name: str) -> Iterator[tuple[str, Row | I
             yield place, _not_json(error, place)
 
 
+def row_of_json(data: bytes, place: str) -> Row:
+    """Return the one object that the data holds, or raise InputError."""
+    try:
+        row = _object(DECODER.decode(data.decode(json.detect_encoding(data))), place)
+    except UnicodeDecodeError as error:
+        raise InputError(f"{place}: not {error.encoding.upper()} at byte {error.start}") from None
+    except (ValueError, RecursionError) as error:
+        raise _not_json(error, place) from None
+    if isinstance(row, InputError):
+        raise row
+    return row
+
+
 def _document(stream: io.BufferedReader, name: str) -> Iterator[tuple[str, Row | InputError]]:
     data = stream.read(MAX_DOCUMENT_BYTES + 1)
     if len(data) > MAX_DOCUMENT_BYTES:

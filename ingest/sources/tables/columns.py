@@ -52,6 +52,8 @@ class Layout:
     """From a field to the names of its columns. With no names, the field is left out."""
     dates: DateOrder | None = None
     encoding: str = ""
+    has_flags: bool = True
+    """The user has the command line's flags to say it with, so an error may advise them."""
 
     @property
     def named(self) -> list[str]:

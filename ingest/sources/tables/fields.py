@@ -47,6 +47,7 @@ class Fields:
     is_typed: bool
     """False for CSV and TSV, where a number or a list is text too."""
     dates: DateOrder | None
+    has_flags: bool
 
     @property
     def size(self) -> int:
@@ -157,7 +158,7 @@ class Fields:
         return time
 
     def _date_advice(self, text: str) -> str:
-        if not self.dates and values.DAY_AND_MONTH.search(text):
+        if self.has_flags and not self.dates and values.DAY_AND_MONTH.search(text):
             return "pass --dates day-first or month-first"
         if DAY_NUMBER.fullmatch(text):
             return "if a spreadsheet wrote it, format the column as dates before saving"
@@ -172,36 +173,40 @@ class Fields:
         return f'"{self.cells[field][0].column}"'
 
     def _refusal(self, field: str, why: str) -> ValueError:
-        return ValueError(f"{self._column(field)} is {self._first(field)[:80]!r}: {why}{_way_out(field)}")
+        way_out = _way_out(field, self.has_flags)
+        return ValueError(f"{self._column(field)} is {self._first(field)[:80]!r}: {why}{way_out}")
 
 
 def fields_of(row: Row, place: str, choice: Choice, layout: Layout, is_typed: bool = True) -> Fields:
     if "body" not in choice.columns:
-        raise InputError(f"{place}: {no_body(list(row), choice)}")
+        raise InputError(f"{place}: {no_body(list(row), choice, layout.has_flags)}")
     cells: dict[str, list[Cell]] = {}
     for field, columns in choice.columns.items():
         for column in columns:
             try:
                 value = _plain(row[column]) if is_typed else _unmarked(row.get(column, ""), choice.maker)
             except TypeError:
-                raise InputError(f'{place}: "{column}" must be text or a list of texts{_way_out(field)}') from None
+                way_out = _way_out(field, layout.has_flags)
+                raise InputError(f'{place}: "{column}" must be text or a list of texts{way_out}') from None
             if value != "":
                 cells.setdefault(field, []).append(Cell(column, value))
-    return Fields(cells, choice.maker, is_typed, layout.dates)
+    return Fields(cells, choice.maker, is_typed, layout.dates, layout.has_flags)
 
 
 def article_from_row(row: Row, place: str) -> Article:
     """Read a JSON object by the usual names. The language stays empty unless the row states one."""
-    item = fields_of(row, place, choose(row, Layout()), Layout()).parse(place).item
+    layout = Layout(has_flags=False)
+    item = fields_of(row, place, choose(row, layout), layout).parse(place).item
     if isinstance(item, Article):
         return item
     raise InputError(str(item))
 
 
-def no_body(names: list[str], choice: Choice) -> str:
+def no_body(names: list[str], choice: Choice, has_flags: bool = True) -> str:
     if choice.maker == "export":
         return "this export was made with --no-text, so it holds no articles"
-    return f'no "body" among the fields ({", ".join(names)[:200]}); name the text with --column body=NAME'
+    way_out = "; name the text with --column body=NAME" if has_flags else ""
+    return f'no "body" among the fields ({", ".join(names)[:200]}){way_out}'
 
 
 def tidy_text(text: str) -> str:
@@ -210,8 +215,8 @@ def tidy_text(text: str) -> str:
     return "\n".join(clean(line).rstrip() for line in lines).strip()
 
 
-def _way_out(field: str) -> str:
-    return "" if field in TEXT_FIELDS else f", or leave the column out with --column {field}="
+def _way_out(field: str, has_flags: bool) -> str:
+    return f", or leave the column out with --column {field}=" if has_flags and field not in TEXT_FIELDS else ""
 
 
 def _unmarked(cell: str, maker: Maker) -> str:
