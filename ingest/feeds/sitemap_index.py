@@ -6,9 +6,13 @@ from dataclasses import replace
 
 from ingest.feeds.entry import Entry, Feed
 
+MAX_DEPTH = 3
+"""So many indexes may stand above a sitemap, the feed itself included."""
 MAX_SITEMAPS = 1000
+"""At each depth."""
 LEADING_SITEMAPS = 5
-"""So many are asked for at every poll."""
+"""So many of each depth are asked for at every poll."""
+TOO_MANY = f"only {MAX_SITEMAPS:,} of the index's sitemaps are read"
 
 NUMBER = re.compile(r"\d+")
 # Lists of tags, categories and authors, under the names that WordPress and its plug-ins give them.
@@ -31,5 +35,5 @@ def as_index(listing: Feed) -> Feed:
             age = -sitemap.updated.timestamp() if sitemap.updated else 0
             ranks[sitemap] = (age, min(from_first, from_last), -len(members), from_last)
     children = sorted(ranks, key=ranks.__getitem__)
-    too_many = [f"only {MAX_SITEMAPS:,} of the index's sitemaps are read"] if len(children) > MAX_SITEMAPS else []
+    too_many = [TOO_MANY] if len(children) > MAX_SITEMAPS else []
     return replace(listing, entries=(), children=tuple(children[:MAX_SITEMAPS]), faults=(*listing.faults, *too_many))

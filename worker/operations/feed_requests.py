@@ -10,7 +10,7 @@ from ingest.errors import NewsrakeError, NotFeedError, RejectedError
 from ingest.feeds.discover import feed_candidates
 from ingest.feeds.entry import Feed
 from ingest.feeds.parse import parse_feed
-from ingest.feeds.sitemap_index import LEADING_SITEMAPS
+from ingest.feeds.sitemap_index import LEADING_SITEMAPS, MAX_DEPTH
 from ingest.web.client import Client, Journey
 from ingest.web.faults import HostPausedError
 from ingest.web.manners import Visit
@@ -64,12 +64,17 @@ async def _read(client: Client, url: str) -> Feed:
         return parse_feed(replace(page, url=without_login(page.url)))
 
     feed = await read_one(url)
-    entries, errors = list(feed.entries), []
-    for child in feed.children[:LEADING_SITEMAPS]:
-        try:
-            entries += (await read_one(child.url)).entries
-        except RejectedError as error:
-            errors.append(error)
+    entries, errors, level = list(feed.entries), [], list(feed.children)
+    for _ in range(MAX_DEPTH):
+        leading, level = level[:LEADING_SITEMAPS], []
+        for child in leading:
+            try:
+                sitemap = await read_one(child.url)
+            except RejectedError as error:
+                errors.append(error)
+                continue
+            entries += sitemap.entries
+            level += sitemap.children
     if errors and not entries:
         raise errors[0]
     return replace(feed, entries=tuple(entries))

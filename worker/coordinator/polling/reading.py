@@ -11,7 +11,7 @@ from typing import IO, TypeVar
 
 from ingest.errors import RejectedError
 from ingest.feeds.entry import Feed
-from ingest.feeds.sitemap_index import LEADING_SITEMAPS
+from ingest.feeds.sitemap_index import LEADING_SITEMAPS, MAX_DEPTH, TOO_MANY
 from ingest.text.detect import normalise_language
 from ingest.web.client import Client, Download, Journey
 from ingest.web.page import Page
@@ -65,21 +65,32 @@ class Poll:
         db, feed_id = self._tools.db, self.feed.id
         known = await db(sitemaps.of_feed, feed_id) if self.feed.is_index else []
         # A poll that had to stop goes on where it did. Or a host with slow turns would only ever serve the index.
-        due = [sitemap for sitemap in known if sitemap.due]
-        if not due:
+        stopped_at = next((sitemap.depth for sitemap in known if sitemap.due), None)
+        if not stopped_at:
             await self._read_feed()
             if not self.feed.is_index:
                 return
-            known = await db(sitemaps.of_feed, feed_id)
-            due = scheduling.sitemaps_to_ask(known, self.feed.now, self._tools.settings.poll_max_seconds)
-            await db(sitemaps.record, feed_id, [replace(sitemap, due=True) for sitemap in due])
-        asked = [await self._read_sitemap(sitemap) for sitemap in due]
-        self._blame_sitemaps(known, asked)
+        mattering: list[Sitemap] = []
+        for depth in range(stopped_at or 1, MAX_DEPTH + 1):
+            level = [sitemap for sitemap in await db(sitemaps.of_feed, feed_id) if sitemap.depth == depth]
+            if not level:
+                break
+            mattering += level[:LEADING_SITEMAPS]
+            mattering += [await self._read_sitemap(sitemap) for sitemap in await self._due(level)]
+        self._blame_sitemaps(mattering)
 
-    def _blame_sitemaps(self, known: list[Sitemap], asked: list[Sitemap]) -> None:
-        """The feed fails if none of the sitemaps that matter now can be read."""
-        latest = {sitemap.url: sitemap for sitemap in known[:LEADING_SITEMAPS] + asked}
-        faults = [f"{sitemap.url}: {sitemap.last_error}" for sitemap in latest.values() if sitemap.last_error]
+    async def _due(self, level: list[Sitemap]) -> list[Sitemap]:
+        if left := [sitemap for sitemap in level if sitemap.due]:
+            return left
+        due = scheduling.sitemaps_to_ask(level, self.feed.now, self._tools.settings.poll_max_seconds)
+        await self._tools.db(sitemaps.record, [replace(sitemap, due=True) for sitemap in due])
+        return due
+
+    def _blame_sitemaps(self, mattering: list[Sitemap]) -> None:
+        """The feed fails if none of the sitemaps that matter now can be read. Each one's last mention counts."""
+        by_id = {sitemap.id: sitemap for sitemap in mattering}
+        latest = [sitemap for sitemap in by_id.values() if sitemap.last_error or not sitemap.is_index]
+        faults = [f"{sitemap.url}: {sitemap.last_error}" for sitemap in latest if sitemap.last_error]
         if faults and len(faults) == len(latest):
             raise RejectedError("bad_sitemap", faults[0])
         self.listed.faults += faults
@@ -87,9 +98,9 @@ class Poll:
     async def _read_feed(self) -> None:
         feed, head = await self._read(self.feed, self.feed.url)
         if head:
-            children = sitemaps_of(head.children)
+            children = sitemaps_of(head.children, feed.url)
             if children or feed.is_index:
-                await self._tools.db(sitemaps.replace_all, feed.id, children)
+                await self._tools.db(sitemaps.replace_all, feed.id, None, children)
             feed = replace(feed, title=head.title[:MAX_TITLE_LENGTH] or feed.title, is_index=bool(children))
         self.feed = feed
 
@@ -97,8 +108,8 @@ class Poll:
         now, new, locked = self.feed.now, self.listed.new, self.listed.locked
         try:
             read, head = await self._read(sitemap, with_login_of(self.feed.url, sitemap.url))
-            if head and head.children:
-                raise RejectedError("not_a_feed", "it is another index; add it as a feed of its own")
+            if head and (head.children or sitemap.is_index):
+                read = await self._with_children(read, head)
         except RejectedError as error:
             rest = timedelta(seconds=self._tools.settings.poll_max_seconds)
             resting_until = now + rest if isinstance(error, FatalError) else None
@@ -108,8 +119,16 @@ class Poll:
             sitemap = replace(read, lastmod_read=lastmod_read, last_error=None, resting_until=None)
         last_new_at = now if self.listed.new > new and sitemap.asked_at else sitemap.last_new_at
         sitemap = replace(sitemap, due=False, asked_at=now, last_new_at=last_new_at)
-        await self._tools.db(sitemaps.record, self.feed.id, [sitemap])
+        await self._tools.db(sitemaps.record, [sitemap])
         return sitemap
+
+    async def _with_children(self, index: Sitemap, head: Feed) -> Sitemap:
+        children = sitemaps_of(head.children, self.feed.url, index.url)
+        if children and index.depth == MAX_DEPTH:
+            raise RejectedError("not_a_feed", f"indexes are followed {MAX_DEPTH} deep; add this one as a feed")
+        if await self._tools.db(sitemaps.replace_all, self.feed.id, index, children):
+            self.listed.faults.append(TOO_MANY)
+        return replace(index, is_index=bool(children))
 
     async def _read(self, document: Document, url: str) -> tuple[Document, Feed | None]:
         """Return the document's new state and, if it has changed, all of it but the entries, which are listed."""

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from ingest.errors import RejectedError
 from ingest.feeds.entry import Entry
-from ingest.web.urls import clean_url, source_of
+from ingest.web.urls import clean_url, source_of, without_login
 from schema.feeds.polling import FeedState
 from schema.worklist.listing import Sighting
 
@@ -27,13 +27,14 @@ def sightings_of(
     return [sighting for sighting in sightings if sighting]
 
 
-def sitemaps_of(children: Iterable[Entry]) -> list[Entry]:
-    """Return those of an index's sitemaps that can be asked for, under their clean addresses."""
+def sitemaps_of(children: Iterable[Entry], *indexes: str) -> list[Entry]:
+    """Return those of an index's sitemaps that can be asked for, under their clean addresses, less the `indexes`."""
     usable = []
     for child in children:
         with suppress(RejectedError):
             usable.append(replace(child, url=clean_url(child.url, of_feed=True)))
-    return usable
+    own = set(map(without_login, indexes))
+    return [child for child in usable if child.url not in own]
 
 
 def _sighting(entry: Entry, feed: FeedState, language: str, site: str, is_backlog: bool) -> Sighting | None:

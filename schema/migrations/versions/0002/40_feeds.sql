@@ -8,9 +8,12 @@ UPDATE feeds SET etag = '', last_modified = '', digest = '';
 
 -- The sitemaps of a feed that is a sitemap index.
 CREATE TABLE sitemaps (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     feed_id integer NOT NULL REFERENCES feeds ON DELETE CASCADE,
+    parent_id bigint REFERENCES sitemaps ON DELETE CASCADE,  -- the index that lists it, unless that is the feed
+    depth integer NOT NULL,  -- 1 if the feed lists it
     url text COLLATE "C" NOT NULL,
-    rank integer NOT NULL,  -- the likeliest to hold news has the lowest
+    rank integer NOT NULL,  -- its place in its index, plus that index's own rank
     lastmod timestamptz,  -- as the index gives it
     lastmod_read timestamptz,  -- as the index gave it when the sitemap was last read
     due boolean NOT NULL DEFAULT false,  -- chosen by a poll that has not come to it yet
@@ -21,8 +24,9 @@ CREATE TABLE sitemaps (
     asked_at timestamptz,
     last_new_at timestamptz,
     resting_until timestamptz,  -- after it hung or crashed a parser
-    last_error text,
-    PRIMARY KEY (feed_id, url)
+    last_error text
 );
+CREATE UNIQUE INDEX sitemaps_by_url ON sitemaps (feed_id, coalesce(parent_id, 0), url);
+CREATE INDEX sitemaps_by_parent ON sitemaps (parent_id);
 
 COMMENT ON COLUMN newsrake.feeds.last_error IS 'Why the last poll failed or, with no failures, what it had to leave out.';

@@ -62,13 +62,48 @@ def test_a_bad_sitemap_costs_no_other_and_the_feed_fails_only_with_all(polls, si
     polls.once(index := put(site, "/index.xml", "sitemap", [bad, good]))
     assert polls.urls() == [site.url("/pier")]
     assert (polls.feed(index).failures, polls.feed(index).last_error) == (0, f"partly_read: {bad}: http_500: HTTP 500")
-    put(site, "/bad.xml", "url", [])
     put(site, "/good.xml", "sitemap", [bad])
     polls.once()
-    assert "another index" in polls.feed(index).last_error
-    site.put("/bad.xml", answer(500))
-    polls.once()
     assert polls.feed(index).failures == 1
+
+
+def nest(site, name, depth):
+    """Return an index with so many indexes, itself included, above one sitemap."""
+    url = put(site, f"/{name}-0.xml", "url", [site.url(f"/{name}")])
+    for level in range(1, depth + 1):
+        url = put(site, f"/{name}-{level}.xml", "sitemap", [url])
+    return url
+
+
+def test_indexes_are_followed_three_deep(polls, site):
+    parts = [nest(site, name, depth) for depth, name in enumerate("abcd")]
+    polls.once(index := put(site, "/index.xml", "sitemap", parts))
+    assert sorted(polls.urls()) == [site.url(f"/{name}") for name in "abc"]
+    assert "/d-1.xml: not_a_feed: indexes are followed 3 deep" in polls.feed(index).last_error
+
+    put(site, "/c-0.xml", "url", [site.url("/new")])
+    put(site, "/index.xml", "sitemap", parts[:3])
+    polls.once()
+    assert site.url("/new") in polls.urls()
+    assert (polls.feed(index).last_error, polls.column("SELECT url FROM sitemaps WHERE url ~ '/d-'")) == (None, [])
+
+
+def test_indexes_that_list_each_other_are_each_read_once(polls, site):
+    inner = [site.url("/index.xml"), site.url("/inner.xml"), nest(site, "a", 0)]
+    polls.once(index := put(site, "/index.xml", "sitemap", [put(site, "/inner.xml", "sitemap", inner)]))
+    assert [hit.path for hit in site.hits] == ["/index.xml", "/inner.xml", "/a-0.xml"]
+    assert (polls.urls(), polls.feed(index).last_error) == ([site.url("/a")], None)
+
+
+def test_many_inner_indexes_cost_bounded_requests_and_rows_and_each_has_its_newest_read(polls, site):
+    def section(name):
+        newest = put(site, f"/{name}-600.xml", "url", [site.url(f"/{name}")])
+        return put(site, f"/{name}.xml", "sitemap", [*(site.url(f"/{name}-{n}.xml") for n in range(600)), newest])
+
+    polls.once(put(site, "/index.xml", "sitemap", [section(name) for name in "ab"]))
+    assert sorted(polls.urls()) == [site.url("/a"), site.url("/b")]
+    assert len(site.hits) == 1 + 2 + 15
+    assert polls.column("SELECT count(*) FROM sitemaps WHERE depth = 2") == [1000]
 
 
 def test_a_sitemap_that_is_back_unchanged_is_no_longer_blamed(polls, site):
