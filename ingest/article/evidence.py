@@ -27,6 +27,7 @@ MAX_DENIAL = 0.35
 SUMMARY_CHARACTERS = 300
 MIN_CONTINUITY = 0.5
 """Of the shorter of the page's text and the stored one, so much stands in the other if it is a revision."""
+_BY_REDIRECT = ">"
 
 
 class Degree(Enum):
@@ -56,12 +57,29 @@ class Company(NamedTuple):
     """Some are being fetched now."""
 
 
-def doubt_about(article: Article, page: Page, entry: Entry | None, earlier: Article | None) -> Doubt | None:
-    """`article` is what the page itself says, and `earlier` the stored text that it would replace."""
+def doubt_about(
+    article: Article, page: Page, entry: Entry | None, earlier: Article | None, doubted: str | None = None
+) -> Doubt | None:
+    """`article` is what the page itself says, and `earlier` the stored text that it would replace.
+
+    `doubted` is the mark of that text, if it is in doubt itself. It then vouches for no page, and bars none for good.
+    """
     agreement = _agreement(article, entry)
-    denied = agreement is not None and agreement < MAX_DENIAL
-    if earlier:
+    if earlier and not doubted:
         return _doubt_about_revision(article, page, earlier, agreement)
+    doubt = _doubt_about_first(article, page, agreement)
+    if not (earlier and doubted) or doubt is None or doubt.degree is Degree.CERTAIN:
+        return doubt
+    if came_by_redirect(doubted) and not page.temporary_redirect:
+        return doubt  # The redirect has ended, as it said it would.
+    conflict = _doubt_about_revision(article, page, earlier, agreement)
+    if conflict and conflict.degree is Degree.CERTAIN:
+        return conflict._replace(degree=Degree.STRONG)
+    return conflict or doubt
+
+
+def _doubt_about_first(article: Article, page: Page, agreement: float | None) -> Doubt | None:
+    denied = agreement is not None and agreement < MAX_DENIAL
     if (article.dated_itself and not denied) or _is_named(article, page, agreement):
         return None
     size = size_of(article.text)
@@ -111,7 +129,13 @@ def settle(doubt: Doubt, company: Company, waited: bool, lasting: bool) -> Liter
 def mark_of(article: Article, page: Page, listed_url: str) -> str:
     """Return `text:place`. Addresses share the first half if they give one text, and both if they name one page."""
     place = listed_url if page.temporary_redirect else article.url or page.url
-    return f"{_digest(host_of(listed_url) + article.text)}:{_digest(url_key(place))}"
+    way = _BY_REDIRECT if page.temporary_redirect else ""
+    return f"{_digest(host_of(listed_url) + article.text)}:{_digest(url_key(place))}{way}"
+
+
+def came_by_redirect(mark: str) -> bool:
+    """Say whether a temporary redirect led to the marked text."""
+    return mark.endswith(_BY_REDIRECT)
 
 
 def _digest(text: str) -> str:

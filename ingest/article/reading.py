@@ -54,6 +54,9 @@ class Reading:
     def is_vouched_for(self) -> bool:
         return self.meta.declares_article or self.is_announced
 
+    def title_without_feed(self) -> str:
+        return find_title(self.layout.blocks, self.meta, self.layout.site, "")[0]
+
     def is_about_title(self, text: str) -> bool:
         """Whether the text has the words of the title, or of a summary."""
         return any(agrees(claim, text) for claim in (self.title, *self.descriptions))

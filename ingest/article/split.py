@@ -1,6 +1,7 @@
 """From a page, or a feed's entry, to an article."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ingest.article import labels
 from ingest.article.blocks import CUT_MARKS, Block
@@ -9,9 +10,9 @@ from ingest.article.markup import parse_text
 from ingest.article.model import Article
 from ingest.article.notices.walls import refuse_error, refuse_redirect
 from ingest.article.onward import next_page_of
-from ingest.article.reading import read_page
+from ingest.article.reading import Reading, read_page
 from ingest.article.second_opinion import SURE_SIZE, size_of_all, trafilaturas_text
-from ingest.article.story_text import find_text
+from ingest.article.story_text import StoryText, find_text
 from ingest.article.times import Surroundings, entry_times, times_of
 from ingest.article.title_text import MAX_TITLE_CHARS, text_key
 from ingest.article.unseen.rich_text import lines_of, paragraphs_in
@@ -52,22 +53,14 @@ def split(page: Page, entry: Entry | None = None) -> Article:
     reading = read_page(page, entry)
     refuse_error(page, reading)
     root, meta, title, headline = reading.root, reading.meta, reading.title, reading.layout.headline
-    lead, paragraphs, partial, lead_opens_story = find_text(page, reading)
-    size = size_of_all([lead, *paragraphs])
-    leans_on_feed = entry is not None and headline is None and title == clean_line(entry.title)
-    if entry and (partial or size < SURE_SIZE):
-        from_feed = _feed_paragraphs(entry)
-        if size_of_all(from_feed) > _FEED_TEXT_RATIO * size:
-            paragraphs, partial = from_feed, _is_teaser(entry, from_feed)
-            leans_on_feed = True
-            if lead_opens_story:
-                lead = ""  # The feed has it too.
-    if partial and not lead and not paragraphs:
-        lead = next(iter(reading.descriptions), "")
-    lead, body = _lead_and_body(title, lead, paragraphs)
-    title, lead, body = mended(title), mended(lead), mended(body)
+    own = find_text(page, reading)
+    fuller = entry and _with_feeds_text(own, entry)
+    text = fuller or own
+    lead, body = _finished(reading, title, text)
     if not body:
-        raise NotArticleError("no_text", "no story was found on the page")
+        raise no_text()
+    is_feeds_title = entry is not None and headline is None and title == clean_line(entry.title)
+    title = mended(title)
 
     near = _near_headline(reading.layout.blocks, headline)
     section = labels.find_section(meta)
@@ -77,7 +70,7 @@ def split(page: Page, entry: Entry | None = None) -> Article:
     surroundings = Surroundings(root, headline, near, url, (language, normalise_language(hint)))
     published, updated = times_of(meta, surroundings, entry)
     next_page = next_page_of(reading.onward, url)
-    return Article(
+    article = Article(
         title=title,
         lead=lead,
         body=body,
@@ -89,11 +82,39 @@ def split(page: Page, entry: Entry | None = None) -> Article:
         section=section,
         tags=labels.find_tags(meta),
         categories=labels.tidy([section, *(entry.categories if entry else ())]),
-        partial=partial or page.truncated or bool(next_page),
+        partial=text.partial or page.truncated or bool(next_page),
         next_page=next_page,
         dated_itself=meta.declares_article,
-        leans_on_feed=leans_on_feed,
     )
+    if not (fuller or is_feeds_title):
+        return article
+    own_title = reading.title_without_feed() if is_feeds_title else reading.title
+    lead, body = _finished(reading, own_title, own)
+    alone = replace(article, title=mended(own_title), lead=lead, body=body, partial=own.partial)
+    return replace(article, without_feed=alone)
+
+
+def no_text() -> NotArticleError:
+    return NotArticleError("no_text", "no story was found on the page")
+
+
+def _with_feeds_text(own: StoryText, entry: Entry) -> StoryText | None:
+    """The feed's text in place of the page's, if that is short or partial and the feed has far more."""
+    size = size_of_all([own.lead, *own.paragraphs])
+    paragraphs = _feed_paragraphs(entry) if own.partial or size < SURE_SIZE else []
+    if size_of_all(paragraphs) <= _FEED_TEXT_RATIO * size:
+        return None
+    lead = "" if own.lead_opens_story else own.lead  # The feed has the opening too.
+    return StoryText(lead, paragraphs, _is_teaser(entry, paragraphs))
+
+
+def _finished(reading: Reading, title: str, text: StoryText) -> tuple[str, str]:
+    """The lead and the body. Of a locked story, the description may be all that there is."""
+    lead = text.lead
+    if text.partial and not lead and not text.paragraphs:
+        lead = next(iter(reading.descriptions), "")
+    lead, body = _lead_and_body(title, lead, text.paragraphs)
+    return mended(lead), mended(body)
 
 
 def from_entry(entry: Entry, is_post: bool = False) -> Article | None:

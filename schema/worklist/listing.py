@@ -82,7 +82,7 @@ def _update(row: Row[Any], sighting: Sighting, feed_id: int | None) -> _Update |
     change: states.Change | None = None
     if entry and row.feed_id is not None and (sighting.own_feed or same_feed):
         change = change_of(Listed(row.title or "", row.guid, row.entry_time), entry, same_feed)
-    if row.reason == "canonical" or (takes_over and row.reason == "feed_text"):
+    if row.reason == "canonical" or (takes_over and row.from_feed):
         change = change or "title"
     learns_guid = bool(entry and entry.guid) and same_feed and not row.guid
     replaces_entry = bool(entry) and bool(takes_over or change or learns_guid)

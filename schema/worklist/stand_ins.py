@@ -18,6 +18,12 @@ def text_of(mark: str) -> str:
     return mark.partition(":")[0]
 
 
+def _with_text_in(column: str) -> str:
+    return f"""SELECT id, {column} AS mark, {column} = doubted AS is_stored,
+            {column} = served AND reason = 'stand_in' AS is_refused
+        FROM urls WHERE {column} > text || ':' AND {column} < text || ';' AND id <> ALL (:ids) LIMIT {MOST_COMPARED}"""
+
+
 class Witnesses:
     """The other addresses that gave the same texts as a batch did. `marks` are the batch's, by address."""
 
@@ -26,8 +32,7 @@ class Witnesses:
         self._others: Sequence[Row[Any]] = rows(
             db,
             f"""SELECT u.* FROM unnest(CAST(:texts AS text[])) AS text, LATERAL (
-                SELECT id, served, reason, article_id FROM urls
-                WHERE served > text || ':' AND served < text || ';' AND id <> ALL (:ids) LIMIT {MOST_COMPARED}
+                ({_with_text_in("served")}) UNION ({_with_text_in("doubted")})
             ) u""",
             texts=sorted(set(map(text_of, marks.values()))),
             ids=list(marks),
@@ -37,9 +42,9 @@ class Witnesses:
         """`condemned` are the texts that the batch itself knows for stand-ins."""
         own = self._marks[url_id]
         text = text_of(own)
-        others = [row for row in self._others if text_of(row.served) == text]
-        places = {row.served for row in others} | {mark for mark in self._marks.values() if text_of(mark) == text}
-        known = text in condemned or any(row.reason == "stand_in" and row.served != own for row in others)
+        others = [row for row in self._others if text_of(row.mark) == text]
+        places = {row.mark for row in others} | {mark for mark in self._marks.values() if text_of(mark) == text}
+        known = text in condemned or any(row.is_refused and row.mark != own for row in others)
         return Company(len(places) - 1, known, self._are_fetches_under_way(host, batch))
 
     def _are_fetches_under_way(self, host: str, batch: Collection[int]) -> bool:
@@ -50,16 +55,20 @@ class Witnesses:
 
     def take_back(self, texts: Collection[str], verdict: Verdict) -> None:
         """Fetch again the other addresses that gave these stand-ins, and delete the articles that are nothing else."""
-        ids = [row.id for row in self._others if row.article_id and text_of(row.served) in texts]
+        ids = [row.id for row in self._others if row.is_stored and text_of(row.mark) in texts]
         if not ids:
             return
         locked = rows(
             self._db,
             f"""SELECT id, article_id, {STATUS} FROM urls
-            WHERE id = ANY (:ids) AND state = 'stored' AND reason IS NULL ORDER BY id FOR UPDATE""",
+            WHERE id = ANY (:ids) AND article_id IS NOT NULL AND split_part(doubted, ':', 1) = ANY (:texts)
+                AND (state = 'stored' OR stage = 'fetch' AND state <> 'working')
+            ORDER BY id FOR UPDATE""",
             ids=ids,
+            texts=list(texts),
         )
-        transitions.move(self._db, locked, lambda status: states.exposed(status, verdict))
+        at_rest = [row for row in locked if row.state == "stored"]  # The others are being tried already.
+        transitions.move(self._db, at_rest, lambda status: states.exposed(status, verdict))
         # An article that had another text before keeps its id for when that is back.
         unrevised = [row.id for row in locked if not row.revisions]
         query = "SELECT a.id FROM urls u JOIN articles a ON a.id = article_id AND url_id = u.id WHERE u.id = ANY (:ids)"

@@ -48,7 +48,14 @@ class Status(NamedTuple):
     reissued: bool = False
     """The feed has listed it as a new entry, so another story there is a new article."""
     served: str | None = None
-    """The mark of a doubtful text that it last gave."""
+    """The mark of the last text that it gave, if that was doubtful."""
+
+    # These describe the stored text, so only storing another changes them.
+    doubted: str | None = None
+    """Its mark, while nothing has shown that it is the story."""
+    looks: int = 0
+    """How often that doubted text has come again."""
+    from_feed: bool = False
 
 
 class Step(NamedTuple):
@@ -123,14 +130,19 @@ def _redone(status: Status) -> Status:
 
 def _fetched(status: Status, arrival: Arrival) -> tuple[Status, float | None]:
     unchanged = status.unchanged + 1 if arrival.text == "unchanged" else 0
+    # The story may be yet to come, and must then have its tries, however many went before.
+    doubt_begins = arrival.served and not status.doubted
     done = Status(
         state="stored",
         fresh=status.fresh,
-        attempts=status.attempts + 1,
+        attempts=1 if doubt_begins else status.attempts + 1,
         revisions=status.revisions + (arrival.text == "revised"),
         unchanged=unchanged,
         reissued=status.reissued and 0 < unchanged < LOOKS_FOR_NEW_ISSUE,
         served=arrival.served,
+        doubted=arrival.served,
+        looks=looks_at(status, arrival.served),
+        from_feed=arrival.page_fault is not None,
     )
     waits = [arrival.second_look]
     if fault := arrival.page_fault:
@@ -142,6 +154,11 @@ def _fetched(status: Status, arrival: Arrival) -> tuple[Status, float | None]:
         waits.append(_rest(done, "time"))
     wait = min((wait for wait in waits if wait is not None), default=None)
     return done._replace(owed=wait is not None), wait
+
+
+def looks_at(status: Status, served: str | None) -> int:
+    """Return how often the text with this mark, which has just been fetched, has come again since it was stored."""
+    return status.looks + 1 if served and served == status.doubted else 0
 
 
 def linked(only_named: bool) -> Status:
@@ -160,7 +177,7 @@ def set_back(status: Status, verdict: Verdict, served: str | None = None, redire
     if status.stage != "fetch" and status.reason != "unconfirmed":
         return Step(after._replace(state="skipped" if verdict.state == "skipped" else "failed"), ends_attempt=True)
     owed = verdict.state != "retrying" and verdict.wait is not None
-    after = after._replace(stage="fetch", unchanged=status.unchanged + 1, owed=owed, served=served)
+    after = after._replace(stage="fetch", unchanged=status.unchanged + 1, owed=owed, served=served or status.served)
     return Step(after, verdict.wait, ends_attempt=True)
 
 

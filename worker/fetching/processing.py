@@ -7,12 +7,15 @@ from ingest.article.split import from_entry
 from schema.articles.results import Result
 from schema.worklist.outcomes import Outcome, Setback
 from schema.worklist.retries import judge
+from schema.worklist.states import looks_at
 from schema.worklist.tasks import Task
 from worker.fetching.reading import Read
 from worker.pipeline import Pipeline
 
-# After how many first waits a text that is stored in doubt is fetched again: by default 10 min, 80 min and 27 h.
-LOOKS = {Degree.OPEN: (20, 160, 3200), Degree.SLIGHT: (160, 3200)}
+# After how many first waits a text that is stored in doubt is fetched again: by default 10 and 80 minutes, 27 hours
+# and 4 days. Each new text begins anew, but further on, or a page that always changes would be fetched for ever.
+LOOKS = {Degree.OPEN: (20, 160, 3200, 11_520), Degree.SLIGHT: (160, 3200)}
+REVISIONS_A_LOOK = 3
 
 
 def finish(pipeline: Pipeline, read: Read) -> Outcome:
@@ -28,7 +31,7 @@ def finish(pipeline: Pipeline, read: Read) -> Outcome:
         outcome = replace(outcome, second_look=judge(read.missing_page, task.status.attempts, pipeline.retries).wait)
     if read.doubt is None:
         return outcome
-    looks_taken = task.status.unchanged + 1 if task.article_id and task.status.served == read.served else 0
+    looks_taken = looks_at(task.status, read.served) + task.status.revisions // REVISIONS_A_LOOK
     waits = [count * pipeline.retries.first_wait for count in LOOKS.get(read.doubt.degree, ())[looks_taken:]]
     return replace(
         outcome, doubt=read.doubt, served=read.served, second_look=outcome.second_look or min(waits, default=None)
@@ -38,7 +41,7 @@ def finish(pipeline: Pipeline, read: Read) -> Outcome:
 def _from_feed(pipeline: Pipeline, task: Task, setback: Setback) -> Result | None:
     """Fall back on the feed's own text once the usual tries have failed, but never over the text of a page."""
     verdict = setback.verdict
-    stands_already = task.status.reason == "feed_text"
+    stands_already = task.status.from_feed
     first_resort = not task.article_id and verdict.state != "retrying"
     if not verdict.tried or not (stands_already or first_resort):
         return None

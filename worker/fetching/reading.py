@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ingest.article import evidence, onward
 from ingest.article.evidence import Degree, Doubt
 from ingest.article.model import Article
-from ingest.article.split import from_entry, split
+from ingest.article.split import from_entry, no_text, split
 from ingest.errors import NotArticleError, RejectedError
 from ingest.web.faults import HostPausedError, PassingError
 from ingest.web.page import Page
@@ -59,10 +59,10 @@ def _from_first_page(task: Task, download: Download, page: Page) -> Read | Downl
         if refresh := onward.refresh_of(page):
             return download.refreshed(refresh)
         raise
-    may_be_signpost = article.leans_on_feed or (not article.dated_itself and len(article.text) < evidence.NOTICE_SIZE)
+    may_be_signpost = article.without_feed or (not article.dated_itself and len(article.text) < evidence.NOTICE_SIZE)
     if may_be_signpost and (refresh := onward.refresh_of(page)):
         return download.refreshed(refresh)
-    if article.next_page and not article.leans_on_feed:
+    if article.next_page and not article.without_feed:
         return Download(article.next_page, story=StorySoFar(replace(page, body=b"", gzipped=b""), article, 1))
     return _weighed(task, page, article)
 
@@ -85,25 +85,19 @@ def _with_later_page(task: Task, download: Download, story: StorySoFar) -> Read 
 
 
 def _weighed(task: Task, page: Page, article: Article) -> Read:
-    if task.stage != "fetch" and task.status.reason != "unconfirmed":
+    status = task.status
+    if task.stage != "fetch" and status.reason != "unconfirmed":
         return Read(task, article, page)
-    own = split(page) if article.leans_on_feed else article
-    doubt = evidence.doubt_about(own, page, task.entry, _earlier_story(task, own, page))
+    if task.kept_page and status.served:
+        page = replace(page, temporary_redirect=evidence.came_by_redirect(status.served))
+    own = article.without_feed or article
+    if not own.body:
+        raise no_text()
+    earlier = None if status.reissued or status.from_feed else task.article
+    doubt = evidence.doubt_about(own, page, task.entry, earlier, status.doubted)
     if doubt is None:
         return Read(task, article, page)
     served = evidence.mark_of(own, page, task.url)
     if doubt.degree is Degree.CERTAIN:
         return Read(task, PassingError("stand_in", doubt.why), page, served=served)
     return Read(task, article, page, doubt, served)
-
-
-def _earlier_story(task: Task, own: Article, page: Page) -> Article | None:
-    """Return the stored text as evidence. One that is in doubt speaks neither for itself nor against a sure one."""
-    status = task.status
-    if status.reissued or status.reason == "feed_text":
-        return None
-    if status.served and status.reason is None:
-        repeated = status.served == evidence.mark_of(own, page, task.url)
-        if repeated or evidence.doubt_about(own, page, task.entry, None) is None:
-            return None
-    return task.article

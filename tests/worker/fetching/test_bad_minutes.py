@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from ingest.feeds.entry import Entry
+from schema.database import run, transact
 from tests.publisher import answer, page, story
 
 MONDAY = datetime(2026, 3, 2, 8, tzinfo=UTC)
@@ -102,15 +103,63 @@ def test_a_lone_notice_that_nothing_spoke_against_is_replaced_at_a_later_look(wo
     assert worker.titles() == titles([0])
 
 
+@pytest.mark.parametrize(
+    ("by_redirect", "between", "days"), [(True, answer(503), 1), (False, answer(403), 9), (False, None, 9)]
+)
+def test_a_notice_that_is_stored_in_doubt_is_no_evidence_against_a_brief(worker, site, by_redirect, between, days):
+    break_down(site, [0], "long", by_redirect)
+    worker.list(*entries(site, [0], titled=False))
+    worker.work()
+    if between:
+        site.put("/news/0", between)
+        worker.later(2 * 3600)
+    site.put("/news/0", page(story(0, sentences=2)))
+    for _ in range(days):
+        worker.later(2 * 86_400)
+    assert worker.titles() == titles([0])
+
+
+def test_a_notice_with_a_clock_does_not_vouch_for_itself_nor_is_it_fetched_for_ever(worker, site):
+    worker.list(*entries(site, [0], titled=False))
+    for minute in range(9):
+        site.put("/news/0", notice("long").replace("Del 7", f"Klokka er 14.0{minute}, og del 7"))
+        worker.later(2 * 86_400)
+    assert worker.count("urls WHERE doubted IS NOT NULL AND next_attempt_at IS NULL") == 1
+    assert len(site.hits_of("/news/")) == 8
+
+
+def test_a_stored_notice_is_taken_back_though_its_address_has_failed_since(worker, site):
+    break_down(site, range(2), "English", by_redirect=False)
+    first, second = entries(site, range(2), titled=False)
+    worker.list(first)
+    worker.work()
+    site.put("/news/0", notice("Japanese"))
+    worker.later(700)
+    assert worker.count("articles") == 1
+    worker.list(second)
+    worker.work()
+    assert worker.titles() == []
+
+
+def test_a_teaser_from_the_feed_is_no_evidence_against_a_page_that_had_to_wait(worker, site):
+    site.put("/news/0", answer(403))
+    worker.list(*entries(site, [0], titled=False, content=f"<p>{story(1)['body'][:1400]}</p>"))
+    worker.work()
+    transact(worker.engine, run, "UPDATE urls SET state = 'retrying', reason = 'unconfirmed'")
+    site.put("/news/0", page(story(0, sentences=4)))
+    worker.later(60)
+    assert worker.titles() == titles([0])
+
+
 def test_short_stories_that_nothing_vouches_for_are_stored_at_once_and_looked_at_a_few_times(worker, site):
     worker.list(*(site.put(f"/news/{n}", page(story(n, sentences=2))) for n in range(4)))
     worker.work()
     worker.later(5)
     assert worker.titles() == titles(range(4))
     assert len(site.hits_of("/news/")) == 4
-    for _ in range(4):
-        worker.later(2 * 86_400)
-    assert len(site.hits_of("/news/")) == 16
+    for _ in range(5):
+        worker.later(5 * 86_400)
+    assert len(site.hits_of("/news/")) == 20
     assert worker.changes() == ["created by publisher"] * 4
 
 
