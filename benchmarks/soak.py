@@ -1,6 +1,6 @@
 """Feed the service real pages with ever new words, and as many dead links, and watch its memory.
 
-python -m benchmarks.soak data/pages --minutes 20
+python -m benchmarks.soak data/pages --minutes 60
 """
 
 import random
@@ -8,11 +8,10 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import psutil
 from aiohttp import web
-from redis import Redis
 
 from benchmarks.common import command_line, read_pages
+from benchmarks.memory import KINDS, megabytes
 from benchmarks.replay import without_own_address
 from tests.harness import Newsrake, children
 from tests.publisher import Publisher, rss
@@ -40,29 +39,24 @@ def publish(site, pages, rate):
     return [site.put("/feed.xml", feed, host) for host in range(HOSTS)]
 
 
-def megabytes(processes, kind="rss"):
-    return [round(getattr(process.memory_full_info(), kind) / 1e6) for process in processes]
-
-
 def main():
     parser = command_line(__doc__)
     parser.add_argument("pages", type=Path)
-    parser.add_argument("--minutes", type=int, default=20)
+    parser.add_argument("--minutes", type=int, default=60)
     parser.add_argument("--rate", type=float, default=15, help="articles a second")
     args = parser.parse_args()
     pages = [without_own_address(page.decode()).split("</p>") for page in read_pages(args.pages)]
     with Publisher(HOSTS) as site, TemporaryDirectory() as folder, Newsrake(Path(folder)) as newsrake:
         service = newsrake.start("run", *publish(site, pages, args.rate), poll_min_seconds=5, poll_max_seconds=5)
-        print("minute  articles  workers' MB (process ids)  coordinator MB  Valkey MB, keys  whole service MB (PSS)")
+        print("Megabytes (PSS). A worker that was replaced shows by its process id.")
+        print(*(f"{name:>11}" for name in ("minute", "articles", *KINDS, "all")), " workers' ids")
         for minute in range(1, args.minutes + 1):
             time.sleep(60)
             site.hits.clear()
-            workers, top = children(service, "worker"), psutil.Process(service.pid)
-            with Redis.from_url(newsrake.servers.redis_url) as redis:
-                queue = f"{redis.info('memory')['used_memory'] / 1e6:.2f}, {redis.dbsize()}"
-            whole = sum(megabytes([top, *(p for p in top.children(recursive=True) if p.is_running())], "pss"))
-            sizes = f"{megabytes(workers)} {[w.pid for w in workers]}  {megabytes(children(service, 'coordinator'))}"
-            print(f"{minute:6}  {newsrake.count('articles'):8}  {sizes}  {queue}  {whole}", flush=True)
+            sizes = megabytes(newsrake, service)
+            figures = (minute, newsrake.count("articles"), *(sizes[kind] for kind in KINDS), sizes.total())
+            ids = [worker.pid for worker in children(service, "worker")]
+            print(*(f"{figure:11.0f}" for figure in figures), "", *ids, flush=True)
 
 
 if __name__ == "__main__":

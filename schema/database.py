@@ -99,6 +99,7 @@ def connect(url: str, use: Use = "service", *, streams: bool = False) -> Engine:
         creator=open_connection,
         hide_parameters=True,
         pool_pre_ping=use in {"report", "reader"},
+        pool_use_lifo=True,  # The server keeps plans and caches for each connection, so the fewer at work the better.
         use_native_hstore=False,
     )
     event.listen(engine, "engine_disposed", lambda _: stalls.stop())

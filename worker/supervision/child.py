@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 from typing import NoReturn
 
 from redis import Redis, RedisError
@@ -17,12 +18,14 @@ from sqlalchemy import Engine
 from schema.database import connect, explain_error, is_held_up, is_outage
 from worker.fetching import queues
 from worker.servers.waiting import patiently
+from worker.supervision.allocator import give_back_freed_memory
 from worker.supervision.watchdog import CrashRecord
 
 log = logging.getLogger(__name__)
 
 BUG, OUTAGE = os.EX_SOFTWARE, os.EX_TEMPFAIL
 ORPHAN_GRACE_SECONDS = 5
+GIVE_BACK_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -76,10 +79,14 @@ def live(title: str, parent: int, work: Callable[[], object], record: CrashRecor
 
 
 def _follow(parent: int, record: CrashRecord | None) -> None:
-    """Show the supervisor that this process is alive, and stop when the supervisor is gone, however it went."""
-    while os.getppid() == parent:
+    """Keep this process small, show that it is alive, and stop when the supervisor is gone, however it went."""
+    for second in count(1):
+        if os.getppid() != parent:
+            break
         if record:
             record.show_life()
+        if second % GIVE_BACK_SECONDS == 0:
+            give_back_freed_memory()
         time.sleep(1)
     os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(ORPHAN_GRACE_SECONDS)

@@ -14,7 +14,7 @@ from multiprocessing.process import BaseProcess
 
 from ingest.errors import NewsrakeError
 from worker.servers.shared import Servers
-from worker.supervision.allocator import reuse_freed_memory
+from worker.supervision.allocator import give_back_freed_memory, reuse_freed_memory
 from worker.supervision.child import BUG, OUTAGE, live
 from worker.supervision.watchdog import CrashRecord, describe_exit
 
@@ -74,6 +74,7 @@ def supervise(children: Sequence[Child], servers: Servers, silence: float) -> bo
     """
     multiprocessing.current_process().name = "supervisor"
     reuse_freed_memory()
+    give_back_freed_memory()
     gc.freeze()  # Or the children's collectors would touch, and so copy, every page that they inherit.
     signal_reader, signal_writer = socket.socketpair()
     signal_writer.setblocking(False)

@@ -10,6 +10,7 @@ from urllib.parse import quote
 import psycopg
 
 from ingest.errors import NewsrakeError
+from worker.servers.embedded import sizing
 from worker.servers.embedded.daemon import Daemon
 from worker.servers.embedded.places import as_root, server_user
 from worker.servers.embedded.programs import POSTGRES_MAJOR, install
@@ -17,12 +18,13 @@ from worker.servers.embedded.programs import POSTGRES_MAJOR, install
 OWNER, READER = "newsrake", "newsrake_reader"
 
 # Written once. ALTER SYSTEM overrides it.
-CONFIGURATION = """
-shared_buffers = 256MB
+CONFIGURATION = f"""
+{sizing.INCLUDE}
 max_wal_size = 1GB
 checkpoint_timeout = 15min
-work_mem = 32MB
 random_page_cost = 1.1
+wal_buffers = 4MB
+io_method = sync
 max_locks_per_transaction = 256
 log_checkpoints = off
 log_min_error_statement = panic
@@ -52,6 +54,7 @@ class Postgres(Daemon):
     def command(self) -> list[str]:
         if not self.data.exists():
             self._create()
+        sizing.configure(self.data)
         # No server runs here. PostgreSQL would take a zombie, or a stranger with the old id, for one.
         (self.data / ".s.PGSQL.5432.lock").unlink(missing_ok=True)
         if (stale := self.data / self.pid_file).exists():
