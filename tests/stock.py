@@ -14,10 +14,11 @@ def insert(db, table, **columns):
     db.execute(query, [Jsonb(columns)])
 
 
-def store(db, *phrases, language="en", days_ago=0.01, redone=True, **columns):
+def store(db, *phrases, language="en", days_ago=0.01, redone=True, people=(), **columns):
     """Store an article whose body is these keyphrases, under the keys that the service gives them. Return its id.
 
     One that is not `redone` is as the first release left it: its keys are stems, and it has no tags or kinds.
+    The phrases that are also in `people` are persons.
     """
     (article_id,) = db.execute("SELECT nextval('newsrake_data.articles_id_seq')").fetchone()
     url, at = f"https://paper.example/{uuid4().hex}", (datetime.now(UTC) - timedelta(days_ago)).isoformat()
@@ -33,7 +34,6 @@ def store(db, *phrases, language="en", days_ago=0.01, redone=True, **columns):
         "stoplist_version": 3,
         "features_version": 2 if redone else 1,
     }
-    insert(db, "articles", **row | columns)
     keys = []
     for rank, phrase in enumerate(phrases, 1):
         common = {"article_id": article_id, "rank": rank}
@@ -42,13 +42,14 @@ def store(db, *phrases, language="en", days_ago=0.01, redone=True, **columns):
             is_name = phrase.istitle() and not known.capitalises_nouns
             common |= {
                 "tag": key if phrase.replace(" ", "").isalpha() and not is_name else phrase,
-                "kind": "name" if is_name else "concept",
+                "kind": "person" if phrase in people else "name" if is_name else "concept",
             }
         else:
             key = " ".join(known.stem(known.fold(word)) for word in known.pattern.findall(phrase))
         place = {"section": "body", "offsets": [[body.index(phrase), body.index(phrase) + len(phrase)]]}
         insert(db, "keyphrases", **common, **place, phrase=phrase, key=key, score=1 / rank, rake_score=4)
         keys.append(key)
+    insert(db, "articles", **row | columns)
     insert(db, "article_terms", article_id=article_id, terms=keys, weights=[1 / (n + 1) for n in range(len(keys))])
     return article_id
 

@@ -17,7 +17,14 @@ def last_cursor(db: Connection) -> int:
     return int(value(db, "SELECT coalesce(max(cursor), 0) FROM changes"))
 
 
-def read(engine: Engine, after: int, follow: bool) -> Iterator[Sequence[RowMapping]]:
+def _matching(db: Connection, batch: Sequence[RowMapping], query: str) -> list[RowMapping]:
+    """Keep the changes of the articles that match a search now. A deleted one matches none."""
+    found = "SELECT article_id FROM newsrake_data.search_matches(:query, NULL, among => CAST(:ids AS bigint[]))"
+    matched = set(run(db, found, query=query, ids=[change["article_id"] for change in batch]).scalars())
+    return [change for change in batch if change["article_id"] in matched]
+
+
+def read(engine: Engine, after: int, follow: bool, match: str | None = None) -> Iterator[Sequence[RowMapping]]:
     """Yield the changes past a cursor in batches, oldest first. No transaction is open while the caller has one."""
     query = f"""SELECT cursor, article_id, kind, changed_at, (SELECT url FROM articles WHERE id = article_id), cause
         FROM changes WHERE cursor > CAST(:after AS bigint) ORDER BY cursor LIMIT {BATCH}"""
@@ -29,7 +36,8 @@ def read(engine: Engine, after: int, follow: bool) -> Iterator[Sequence[RowMappi
         while True:
             if batch := run(db, query, after=after).mappings().all():
                 after = batch[-1]["cursor"]
-                yield batch
+                if wanted := batch if match is None else _matching(db, batch, match):
+                    yield wanted
             if len(batch) < BATCH:
                 if not follow:
                     return

@@ -18,8 +18,9 @@ Batch = Sequence[Mapping[Any, Any]]
     "--after", metavar="CURSOR", type=click.IntRange(0, 2**63 - 1), default=0, help="Start after this change."
 )
 @click.option("--follow", is_flag=True, help="Wait for more, until Ctrl-C.")
+@click.option("--match", metavar="QUERY", help="Only the changes of articles that `search` finds for this.")
 @json_option
-def command(after: int, follow: bool, as_json: bool) -> None:
+def command(after: int, follow: bool, match: str | None, as_json: bool) -> None:
     """Print each creation, revision and deletion of an article, in the order of their commits.
 
     Keep the last cursor that you have handled, and pass it as --after to go on from there with nothing missed.
@@ -28,11 +29,12 @@ def command(after: int, follow: bool, as_json: bool) -> None:
     \b
     Example:
       newsrake changes --after 1200 --follow --json
+      newsrake changes --follow --match 'ferry or tunnel'
     """
     from worker.operations.changes import read_changes
 
     try:
-        with closing(read_changes(load(), after, follow, remark)) as batches:
+        with closing(read_changes(load(), after, follow, remark, match)) as batches:
             for batch in batches:
                 _print(batch, as_json)
     except KeyboardInterrupt:

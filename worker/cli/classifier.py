@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ingest.errors import UsageError
-from worker.cli.options import language_code, setting_flags, settings_from
+from worker.cli.options import setting_flags, settings_from
 from worker.cli.output import cell, json_option, print_json, print_rows, print_table, remark
+from worker.operations.filters import language_code
 from worker.servers.connect import database
 
 if TYPE_CHECKING:

@@ -4,10 +4,8 @@ from pathlib import Path
 
 import click
 
-from ingest.errors import UsageError
-from worker.cli.moments import moment_of
-from worker.cli.options import language_code
 from worker.cli.output import remark
+from worker.operations.filters import language_code, period_of
 from worker.settings import load
 
 
@@ -40,10 +38,7 @@ def command(
     from worker.files.exporting import export
 
     codes = [language_code(tag) for tag in languages]
-    start = None if since is None else moment_of(since)
-    end = None if until is None else moment_of(until, "--until")
-    if start and end and start >= end:
-        raise UsageError(f"--since {since} is not before --until {until}")
+    start, end = period_of(since, until)
     selection = Selection(start, end, languages=codes, originals=no_copies)
     taken = export(load(), file, selection, feeds, with_text=not no_text)
     remark(f"wrote {taken.count} article{'s' * (taken.count != 1)} to {file}, up to change {taken.cursor}")

@@ -6,9 +6,10 @@ from typing import BinaryIO
 import click
 
 from ingest.errors import NotFeedError
-from worker.cli.options import language_code, network_flags, settings_from
+from worker.cli.options import network_flags, settings_from
 from worker.cli.output import json_option, print_rows, remark
 from worker.operations import feeds
+from worker.operations.filters import language_code
 from worker.servers.connect import database
 from worker.terminal import printable
 

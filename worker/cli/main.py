@@ -23,6 +23,7 @@ COMMANDS = {
     "extract": ("extract", "Print the keyphrases of files, with no servers."),
     "stoplist": ("stoplist", "See and steer each language's stoplist."),
     "classifier": ("classifier", "Train classifiers that label every article."),
+    "search": ("search", "Find articles by their words."),
     "sql": ("sql", "Run a read-only query."),
     "changes": ("changes", "Print each creation, revision and deletion of an article."),
     "export": ("export", "Write the articles as Parquet, JSON Lines or CSV."),

@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 import click
 
-from ingest.errors import UsageError
 from worker import setting_types
 from worker.settings import KEYPHRASE_SPECS, SPECS, Settings, default_of, load
 
@@ -44,12 +43,3 @@ network_flags = setting_flags("host_delay", "allow_network")
 
 def settings_from(flags: Mapping[str, object]) -> Settings:
     return load(flags)
-
-
-def language_code(tag: str) -> str:
-    """Read the value of --language."""
-    from ingest.text.detect import normalise_language
-
-    if code := "und" if tag.lower() == "und" else normalise_language(tag):
-        return code
-    raise UsageError(f"--language must be a language code such as en or nb, not {tag!r}")

@@ -4,9 +4,9 @@ import click
 
 from ingest.errors import UsageError
 from ingest.stages import STAGES, Stage
-from worker.cli.moments import moment_of
 from worker.cli.options import keyphrase_flags, settings_from
 from worker.cli.output import json_option, print_json, remark
+from worker.operations.filters import moment_of
 from worker.terminal import progress
 
 

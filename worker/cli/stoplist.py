@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from worker.cli.options import language_code
 from worker.cli.output import json_option, print_rows, remark
+from worker.operations.filters import language_code
 from worker.servers.connect import database
 
 if TYPE_CHECKING:

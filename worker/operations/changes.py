@@ -5,8 +5,10 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 
 from sqlalchemy import Engine, RowMapping
 
+from ingest.errors import UsageError
 from schema.database import connect, explain_error, is_outage, transact
 from schema.reports import changes
+from schema.search.selection import Search
 from worker.servers.connect import servers
 from worker.servers.shared import Servers
 from worker.settings import Settings
@@ -18,24 +20,32 @@ Warn = Callable[[str], None]
 
 
 def read_changes(
-    settings: Settings, after: int, follow: bool, warn: Warn
+    settings: Settings, after: int, follow: bool, warn: Warn, match: str | None = None
 ) -> Generator[Sequence[RowMapping], None, None]:
+    """With `match`, only the changes of the articles that this query finds."""
+    if match is not None and not Search(match).query.strip():
+        raise UsageError("--match needs a word to look for")
     with servers(settings) as found:
         engine = connect(found.reader_url, "reader")
         try:
             if after > (last := transact(engine, changes.last_cursor)):
                 warn(f"the last change here is {last}; is the cursor {after} from another database?")
-            yield from _followed(engine, found, after, warn) if follow else changes.read(engine, after, follow=False)
+            if follow:
+                yield from _followed(engine, found, after, warn, match)
+            else:
+                yield from changes.read(engine, after, follow=False, match=match)
         finally:
             engine.dispose()
 
 
-def _followed(engine: Engine, found: Servers, after: int, warn: Warn) -> Iterator[Sequence[RowMapping]]:
+def _followed(
+    engine: Engine, found: Servers, after: int, warn: Warn, match: str | None
+) -> Iterator[Sequence[RowMapping]]:
     """Follow for ever, and after an outage go on from the last change that was handed over."""
     warned_at = float("-inf")
     while True:
         try:
-            for batch in changes.read(engine, after, follow=True):
+            for batch in changes.read(engine, after, follow=True, match=match):
                 yield batch
                 after = batch[-1]["cursor"]
         except Exception as error:

@@ -76,6 +76,31 @@ def test_subjects_that_share_a_stem_stay_apart_whether_or_not_both_are_stored(db
     assert (mentions(db, "spillet"), mentions(db, "Spiller")) == ([game], [player])
 
 
+def test_a_surname_finds_the_people_who_have_it(db):
+    def person(name, language="en"):
+        return store(db, name, people=[name], language=language)
+
+    musks = [person("Elon Musk"), person("Kimbal Musk"), person("Elon Musk", "nb")]
+    leyen, store_, lavrov = (
+        person("Ursula von der Leyen"),
+        person("Jonas Gahr Støre", "nb"),
+        person("Сергей Лавров", "ru"),
+    )
+    person("Musk Ahmed"), person("Anna Tamusk"), person("William Hague", "nb"), person("Prince William", "nb")
+    katie, prices, williams = person("Katie Price"), store(db, "prices"), person("Serena Williams", "nb")
+    store(db, "white musk oil", "Camp Musk")
+    assert mentions(db, "Musk") == mentions(db, "musk") == mentions(db, "Musk’s") == musks
+    assert (mentions(db, "Elon Musk"), mentions(db, "Musk", "nb")) == (musks[::2], musks[2:])
+    assert mentions(db, "von der Leyen") == mentions(db, "Leyen") == [leyen]
+    assert mentions(db, "STØRE") == mentions(db, "Gahr Støres") == [store_]
+    assert (mentions(db, "Лаврова"), mentions(db, "Williams")) == ([lavrov], [williams])
+    assert (mentions(db, "price"), mentions(db, "Price"), mentions(db, "Prices")) == (
+        [prices],
+        [katie, prices],
+        [prices],
+    )
+
+
 def test_a_phrase_is_found_on_both_sides_of_a_redo(db):
     ids = [store(db, "storm surges", redone=False), store(db, "storm surge")]
     assert mentions(db, "storm surge") == mentions(db, "Storm surges") == ids

@@ -119,6 +119,20 @@ LANGUAGE sql STABLE ROWS 1 BEGIN ATOMIC
     );
 END;
 
+CREATE INDEX keyphrases_by_surname ON keyphrases (reverse(key)) WHERE kind = 'person';
+
+-- The keys of the people whose names end in these words. Each costs one look-up, however many articles have it.
+CREATE FUNCTION keys_by_surname(surname text) RETURNS SETOF text LANGUAGE sql STABLE ROWS 2 BEGIN ATOMIC
+    WITH RECURSIVE walk (backwards) AS (
+        SELECT (reverse(surname) || ' ') COLLATE "C"
+        UNION ALL
+        SELECT (SELECT min(reverse(key)) FROM keyphrases
+            WHERE kind = 'person' AND reverse(key) > backwards AND reverse(key) < (reverse(surname) || '!') COLLATE "C")
+        FROM walk WHERE backwards IS NOT NULL
+    )
+    SELECT reverse(backwards) FROM walk WHERE backwards NOT LIKE '% ';
+END;
+
 -- What a word bank has made of a form is believed. Endings are tried only in a language that has not stored the form.
 CREATE OR REPLACE FUNCTION newsrake.phrase_keys(phrase text, language text DEFAULT NULL)
 RETURNS TABLE (language text, key text) LANGUAGE sql STABLE ROWS 3 SECURITY DEFINER
@@ -149,6 +163,17 @@ SET search_path = pg_catalog, pg_temp SET jit = off SET enable_seqscan = off BEG
         UNION SELECT language, keys_by_inflection(plain, language) FROM languages, asked WHERE has_word_bank AND language NOT IN (
             SELECT language FROM (TABLE as_key UNION ALL TABLE as_phrase) stored WHERE kind IS NOT NULL
         )
+    ), surnames AS (
+        SELECT language, CASE WHEN has_word_bank THEN regexp_replace(plain, '''s?$', '') ELSE stemmed(stemmed(plain, language), language) END
+            AS surname
+        FROM languages, asked
+        -- In lower case, "price" is only the concept, if that is stored.
+        WHERE typed <> lower(typed) OR NOT EXISTS (SELECT FROM found, uses_of(key) WHERE kind = 'concept')
+    ), people AS MATERIALIZED (
+        SELECT language, keys_by_surname(surname) AS key FROM surnames
     )
-    SELECT language, key FROM found;
+    SELECT language, key FROM found UNION TABLE people
+    UNION SELECT language, keys_by_surname(left(surname, -1)) FROM surnames
+    WHERE surname LIKE '%s' AND language IN ('nb', 'nn', 'da', 'sv', 'de', 'nl') AND NOT EXISTS (TABLE people)
+        AND NOT EXISTS (SELECT FROM found, uses_of(key) WHERE kind <> 'person');
 END;
