@@ -70,8 +70,8 @@ def tagged(document: Document, name: str | None) -> Document:
     entities = []
     # The zone frees the words seen, which spaCy would otherwise keep for ever.
     with nlp.memory_zone():
-        for offset in range(0, len(document.text), _CHUNK):
-            chunk = nlp(document.text[offset : offset + _CHUNK])
+        for offset, end in _chunks(document):
+            chunk = nlp(document.text[offset:end])
             for token in chunk:
                 starts.append(offset + token.idx)
                 parts.append(token.pos_)
@@ -91,6 +91,12 @@ def tagged(document: Document, name: str | None) -> Document:
     return found
 
 
+def _chunks(document: Document) -> list[tuple[int, int]]:
+    """Return the stretches of text that spaCy reads at once. None holds parts of two articles."""
+    articles = map(document.text_range, range(len(document.articles)))
+    return [(offset, min(offset + _CHUNK, end)) for start, end in articles for offset in range(start, end, _CHUNK)]
+
+
 def _has(nlp: "Language", *components: str) -> bool:
     return any(component in components for component in nlp.pipe_factories.values())
 
@@ -106,8 +112,8 @@ def _spans(document: Document, entities: list[tuple[int, int, str]]) -> list[Spa
         if label in ENTITY_KINDS and first < last:
             spans.append(Span(first, last, odds_of(ENTITY_KINDS[label])))
     # The pipelines miss a surname now and then, in headlines above all.
-    surnames = [document.word.item(span.last - 1) for span in spans if span.kind == PERSON]
-    missed = np.isin(document.word, surnames) & document.has(CAPITAL)
+    surnames = [document.forms.item(span.last - 1) for span in spans if span.kind == PERSON]
+    missed = np.isin(document.forms, surnames) & document.has(CAPITAL)
     for first, last, _ in spans:
         missed[first:last] = False
     return sorted([*spans, *(Span(at, at + 1, odds_of(PERSON)) for at in missed.nonzero()[0].tolist())])

@@ -29,7 +29,9 @@ def agreeing(forms: WordForms, adjective: str, gender: str) -> str:
 def german_nominative(forms: WordForms, name: str) -> str:
     """Return "Rotes Kreuz" for "Roten Kreuzes", and "Vereinigte Staaten" for "Vereinigten Staaten"."""
     *opening, last = name.split()
-    adjective = opening[0].lower() if len(opening) == 1 else ""
+    if len(opening) != 1:
+        return name
+    adjective = opening[0].lower()
     root, noun = forms.adjective(adjective), forms.noun(last.lower())
     if root == adjective or forms.listing(root) != LISTED or not forms.listing(noun):
         return name

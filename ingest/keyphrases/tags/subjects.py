@@ -9,6 +9,7 @@ from ingest.text import language as flag
 from ingest.text.document import Document
 from ingest.text.language import Language
 from ingest.text.names.mentions import CONCEPT, KINDS, PERSON
+from ingest.text.names.spelling import spelling
 from ingest.text.word_forms import LISTED
 
 _CACHED_SUBJECTS = 20_000
@@ -59,7 +60,7 @@ def key_of(text: str, language: str) -> str:
 @lru_cache(maxsize=_CACHED_SUBJECTS)
 def _name_key(language: Language, name: str) -> str:
     """A name that is also an everyday word keeps a capital, since "Høyre" is not "høyre"."""
-    key = " ".join(language.name_words[name])
+    key = spelling(language, name)
     ambiguous = language.forms.listing(key) == LISTED and key not in language.standard
     return key.capitalize() if ambiguous else key
 

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ingest.text import language as flag
-from ingest.text.arrays import Bools, hashes
+from ingest.text.arrays import Bools, Ints, hashes
+from ingest.text.names.evidence import ANY_EVERYDAY
 from ingest.text.names.gazetteer import GIVEN_NAME, GUESS, REGION, SURE_GUESS, SURNAME, TOWN, guess_of
-from ingest.text.names.mentions import NAME, ORGANISATION, PERSON, PLACE, Names, Span
+from ingest.text.names.mentions import NAME, ORGANISATION, PERSON, PLACE, Names
 
 if TYPE_CHECKING:
     from ingest.text.document import Document
@@ -15,44 +16,44 @@ if TYPE_CHECKING:
 _THE = hashes(["the"])[0]
 
 
-def doubtful(document: "Document") -> Bools:
-    """Say which words are no name by themselves, whatever the model thinks.
+def doubtful(document: "Document", at: Ints) -> Bools:
+    """Say which of these words are no name by themselves, whatever the model thinks.
 
     A stopword is one only in capitals, or if it is a known name in mid-sentence: "WHO", "Per". "The Ministry" is a
     ministry like any other. And an everyday word needs more than a capital, if the article also has it without one.
     """
-    telling, types, known = document.telling, document.types, document.known
-    stopword = (document.flags & (flag.STANDARD | flag.UPPER) == flag.STANDARD) & ~(telling & (known > 0))
-    lower, named = document.case_uses
-    everyday = document.flags & (flag.EVERYDAY | flag.UPPER) == flag.EVERYDAY
-    definite = np.zeros(len(types), bool)
-    definite[types[1:][(document.word[:-1] == _THE) & document.has(flag.CAPITAL)[1:]]] = True
-    definite = definite[types]
-    inflected = document.has(flag.EVERYDAY) & (document.word != document.lemma) & (known == 0)
-    word = (
-        (document.has(flag.EVERYDAY) & lower & ~named)
-        | (everyday & lower & ((known == 0) | definite))
-        | (inflected & ~named)
-    )
-    found: Bools = stopword | word | document.has(flag.BODY)
+    flags, known = document.flags[at], document.known[at] > 0
+    lower, named = (uses[at] for uses in document.case_uses)
+    upper, everyday = flags & flag.UPPER > 0, flags & flag.EVERYDAY > 0
+    stopword = (flags & flag.STANDARD > 0) & ~(upper | (document.telling[at] & known))
+    definite = _anywhere(document.types, document.follows(document.word == _THE) & document.has(flag.CAPITAL))[at]
+    inflected = (document.word[at] != document.lemma[at]) & ~known
+    word = everyday & (((lower | inflected) & ~named) | (lower & ~upper & (definite | ~known)))
+    found: Bools = stopword | word | (flags & flag.BODY > 0)
     return found
 
 
-def unvouched(document: "Document", spans: list[Span]) -> Bools:
-    """Say which words are common nouns that nothing but the model takes for names. In German, each has a capital."""
-    known, forms = document.known, document.forms
-    common = document.has(flag.EVERYDAY | flag.EVERYDAY_TAIL if document.language.capitalises_nouns else flag.EVERYDAY)
-    surnames, with_article = np.zeros((2, len(forms)), bool)
-    surnames[[forms.item(span.last - 1) for span in spans if span.last - span.first > 1 and span.kind == PERSON]] = True
-    with_article[forms[document.follows(document.has(flag.NOMINAL))]] = True
+def unvouched(document: "Document", first: Ints, last: Ints, kinds: Ints) -> Bools:
+    """Say which spans open in a common noun that only the model takes for a name. In German, each has a capital."""
+    flags, known, german = document.flags[first], document.known[first], document.language.capitalises_nouns
+    common = flags & (ANY_EVERYDAY if german else flag.EVERYDAY) > 0
+    surname = _anywhere(document.forms, last[(last - first > 1) & (kinds == PERSON)] - 1)[first]
+    with_article = _anywhere(document.forms, document.follows(document.has(flag.NOMINAL)))[first]
     # Rare words that happen to end in a noun are mostly names: "Hamburg", "Deutschland".
     listed = known & (TOWN | REGION | GIVEN_NAME) > 0
-    if document.language.capitalises_nouns:
-        listed &= document.word == document.lemma
-        common |= document.classes[:, 1] > 2
-    guessed = (known & SURE_GUESS > 0) & ~(with_article[forms] & document.has(flag.EVERYDAY))
-    found: Bools = common & ~(listed | guessed | surnames[forms] | document.has(flag.UPPER | flag.GENITIVE))
+    if german:
+        listed &= document.word[first] == document.lemma[first]
+        common |= document.classes[first, 1] > 2
+    guessed = (known & SURE_GUESS > 0) & ~(with_article & (flags & flag.EVERYDAY > 0))
+    found: Bools = common & ~(listed | guessed | surname | (flags & (flag.UPPER | flag.GENITIVE) > 0))
     return found
+
+
+def _anywhere(ids: Ints, chosen: Bools | Ints) -> Bools:
+    """Say which words have the id of a chosen one."""
+    found = np.zeros(len(ids), bool)
+    found[ids[chosen]] = True
+    return found[ids]
 
 
 def check_kinds(document: "Document", names: Names) -> None:

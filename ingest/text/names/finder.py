@@ -1,100 +1,73 @@
-"""Finds an article's names: the model marks their words, and rules then make them whole and link their forms."""
+"""Finds a document's names: the model marks their words, and rules then make them whole and link their forms."""
 
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ingest.text import language as flag
-from ingest.text.arrays import Bools
+from ingest.text.arrays import Floats, Ints
 from ingest.text.names import doubts
-from ingest.text.names.completion import completed
-from ingest.text.names.evidence import CAPITALS, WELL_TAUGHT
-from ingest.text.names.forms import link
-from ingest.text.names.gazetteer import GIVEN_NAME, REGION, SURNAME
+from ingest.text.names.abbreviations import link_abbreviations
+from ingest.text.names.completion import complete
+from ingest.text.names.evidence import WELL_TAUGHT, caseless
+from ingest.text.names.forms import Forms
+from ingest.text.names.gazetteer import REGION
 from ingest.text.names.marking import marked_spans
-from ingest.text.names.mentions import CONCEPT, PERSON, PLACE, Names, Span, odds_of
+from ingest.text.names.mentions import CONCEPT, KINDS, PLACE, Names, Span, odds_of
+from ingest.text.names.short_forms import link_short_forms
+from ingest.text.names.spans import Spans
+from ingest.text.names.trimming import trim
 
 if TYPE_CHECKING:
     from ingest.text.document import Document
 
 MAX_NAME_WORDS = 12
 """A longer row of capitals is a list or a headline, and no name."""
-_SMALL = flag.STANDARD | flag.CLITIC
-_LONGEST_FIRST_NAME = 9
+_ODDS_BY_KIND = np.array(list(map(odds_of, range(len(KINDS)))))
 
 
 def find_names(document: "Document") -> Names:
-    spans = marked_spans(document)
-    caseless = document.flags & (flag.CAPITAL | flag.LOWER | flag.DIGIT | flag.NONWORD) == 0
-    if caseless.any():
-        cased = [span for span in spans if not caseless[span.first : span.last].any()]
-        spans = sorted([*cased, *_caseless_spans(document, caseless)])
-    whole = _whole(document, spans)
-    doubtful = doubts.doubtful(document)
-    if document.language.code in WELL_TAUGHT or len(document.roles):
-        return link(document, _without(whole, doubtful))
-    names = link(document, _without(whole, doubtful | doubts.unvouched(document, whole)))
-    doubts.check_kinds(document, names)
+    found = Spans(document, *marked_spans(document))
+    _add_caseless(found)
+    first, last, odds = _whole(found)
+    trusted = document.language.code in WELL_TAUGHT or len(document.roles)
+    doubted = doubts.doubtful(document, first)
+    if not trusted:
+        doubted |= doubts.unvouched(document, first, last, odds.argmax(axis=1))
+    kept = (last - first > 1) | ~doubted
+    names = _linked(document, first[kept], last[kept], odds[kept])
+    if not trusted:
+        doubts.check_kinds(document, names)
     return names
 
 
 def names_of(document: "Document", spans: list[Span]) -> Names:
-    """Make names of the spans that a tagger has marked. They must be in order."""
-    return link(document, _whole(document, spans))
+    """Make names of the spans that a tagger has marked. They must not overlap."""
+    first, last = np.array([span[:2] for span in spans], np.intp).reshape(-1, 2).T
+    odds = np.array([span.odds for span in spans]).reshape(-1, len(KINDS))
+    return _linked(document, *_whole(Spans(document, first, last, odds)))
 
 
-def _whole(document: "Document", spans: list[Span]) -> list[Span]:
-    flags = document.flags.tolist()
-    trimmed = (
-        _trimmed(document, span, flags) if span.last - span.first > 1 or flags[span.first] & _SMALL else span
-        for span in spans
-    )
-    whole = completed(document, [span for span in trimmed if span.first < span.last], flags)
-    return [span for span in whole if span.last - span.first <= MAX_NAME_WORDS]
-
-
-def _without(spans: list[Span], doubtful: Bools) -> list[Span]:
-    return [span for span in spans if span.last - span.first > 1 or not doubtful.item(span.first)]
-
-
-def _caseless_spans(document: "Document", caseless: Bools) -> list[Span]:
+def _add_caseless(found: Spans) -> None:
     """The model reads capitals. In a script that has none, a segmenter tells the names, and the gazetteer countries."""
-    kinds = np.minimum(document.roles, CONCEPT) if len(document.roles) else np.full(len(document), CONCEPT)
-    kinds[(document.known & REGION > 0) & ~document.has(_SMALL)] = PLACE
-    return [Span(at, at + 1, odds_of(kinds.item(at))) for at in (caseless & (kinds != CONCEPT)).nonzero()[0].tolist()]
+    document = found.document
+    at = caseless(document.flags).nonzero()[0]
+    kinds = np.minimum(document.roles[at], CONCEPT) if len(document.roles) else np.full(len(at), CONCEPT)
+    kinds[(document.known[at] & REGION > 0) & (document.flags[at] & flag.STANDARD == 0)] = PLACE
+    named = kinds != CONCEPT
+    found.put_words(at[named], _ODDS_BY_KIND[kinds[named]])
 
 
-def _trimmed(document: "Document", span: Span, flags: list[int]) -> Span:
-    """Drop the small words at either end ("the", "of", "'s"), and what stands before a person's name."""
-    first, last, odds = span
-    if span.kind == PERSON:
-        first = _after_titles(document, span, flags)
-    while first < last and _is_small(flags[first]):
-        first += 1
-    while first < last and _is_small(flags[last - 1]):
-        last -= 1
-    return span if last - first == span.last - span.first else Span(first, last, odds)
+def _whole(found: Spans) -> tuple[Ints, Ints, Floats]:
+    trim(found)
+    complete(found)
+    first, last = found.bounds()
+    kept = last - first <= MAX_NAME_WORDS
+    return first[kept], last[kept], found.odds.take(first[kept], axis=0)
 
 
-def _after_titles(document: "Document", span: Span, flags: list[int]) -> int:
-    """Return where the name starts in "Special Envoy Hammer" or "Goalkeeper Nell Varga"."""
-    first = span.first
-    for at in range(span.first, span.last - 1):
-        known = document.known.item(at)
-        if _is_title(flags[at]):
-            first = at + 1
-        elif known & (GIVEN_NAME | SURNAME) or not flags[at] & (flag.EVERYDAY | flag.EVERYDAY_TAIL):
-            break
-        elif (
-            at + 2 < span.last and document.known.item(at + 1) & GIVEN_NAME and (flags[at] & flag.EVERYDAY or not known)
-        ) or (document.end.item(at) - document.start.item(at) > _LONGEST_FIRST_NAME and not known):
-            first = at + 1
-    return first
-
-
-def _is_small(flags: int) -> bool:
-    return bool(flags & _SMALL) and not flags & CAPITALS
-
-
-def _is_title(flags: int) -> bool:
-    return bool(flags & flag.ROLE) or flags & (flag.SEED | flag.NAME) == flag.SEED
+def _linked(document: "Document", first: Ints, last: Ints, odds: Floats) -> Names:
+    forms = Forms(document, first, last, odds)
+    link_short_forms(forms)
+    link_abbreviations(forms)
+    return forms.names()

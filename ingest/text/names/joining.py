@@ -6,29 +6,34 @@ The model sees only a few words at a time, and so ends a long name too soon.
 from ingest.text import language as flag
 from ingest.text.names.gazetteer import GIVEN_NAME, REGION, TOWN
 from ingest.text.names.mentions import ORGANISATION, PERSON, PLACE, Span, odds_of
-from ingest.text.names.spans import Spans
+from ingest.text.names.spans import SMALL, Spans
 from ingest.text.patterns import SPACE
 
-_SMALL = flag.STANDARD | flag.CLITIC
 _MOST_SMALL_WORDS = 2
 _AND = ("and", "og", "och", "und", "en", "et", "y", "e")
 _POSSESSIVE = ("'s", "s")
 
 
-def join_neighbours(found: Spans, flags: list[int]) -> None:
-    spans = map(found.starting.__getitem__, sorted(found.starting))
-    for right in [span for span in spans if flags[span.first - 1] & (_SMALL | flag.CAPITAL)]:
-        at = right.first - 1
-        while at > 0 and flags[at] & _SMALL and not flags[at] & flag.CAPITAL and right.first - at <= _MOST_SMALL_WORDS:
-            at -= 1
-        if at < 0 or not flags[at] & flag.CAPITAL or flags[at] & (_SMALL | flag.ROLE):
-            continue
-        if right.kind == PERSON and not flags[right.first] & flag.BODY:
-            continue
-        left = found.ending.get(at + 1)
-        if (left or found.free(at, at + 1)) and found.free(at + 1, right.first) and _are_one(found, left, at, right):
-            found.drop(right)
-            found.put(Span(left.first if left else at, right.last, _odds(found, left, at, right)), left)
+def join_neighbours(found: Spans) -> None:
+    """Try each span with the word before it that has a capital, if at most two small words stand between."""
+    document = found.document
+    first, _ = found.bounds()
+    body = document.flags[first] & flag.BODY > 0
+    # Only a kind of body may follow an apostrophe: "Workers' Party".
+    first = first[(found.joined[first] & (found.kinds(first) != PERSON)) | body]
+    small = document.has(SMALL) & ~document.has(flag.CAPITAL)
+    at = (first - 1).clip(0)
+    for _ in range(_MOST_SMALL_WORDS):
+        at -= small[at] & (at > 0)
+    near = (document.flags[at] & (flag.CAPITAL | SMALL | flag.ROLE) == flag.CAPITAL) & (at < first)
+    near &= document.owner[at] == document.owner[first]
+    # Small words that link nothing are in a name only if the article repeats it.
+    linked = document.flags.take(at + 1, mode="clip") & (flag.LINK | flag.TIE | flag.CLITIC) > 0
+    near &= linked | (at + 1 == first) | (found.pairs[at] > 1)
+    for word, start in zip(at[near].tolist(), first[near].tolist(), strict=True):
+        left, right = found.ending(word + 1), found.starting(start)
+        if right and found.free(word + bool(left), start) and _are_one(found, left, word, right):
+            found.put(Span(left.first if left else word, right.last, _odds(found, left, word, right)))
 
 
 def _are_one(found: Spans, left: Span | None, at: int, right: Span) -> bool:
@@ -63,8 +68,8 @@ def _are_one(found: Spans, left: Span | None, at: int, right: Span) -> bool:
 
 def _inseparable(found: Spans, at: int, first: int) -> bool:
     """Whether the article repeats the words from `at` to `first`, and has neither end without the rest."""
-    count = found.word(at)
-    return 1 < count == found.word(first) and min(map(found.pair, range(at, first))) >= count
+    count: int = found.count.item(at)
+    return 1 < count == found.count.item(first) and min(found.pairs[at:first].tolist()) >= count
 
 
 def _is_place(found: Spans, at: int) -> bool:

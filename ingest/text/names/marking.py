@@ -7,15 +7,14 @@ import numpy as np
 from ingest.text import language as flag
 from ingest.text.arrays import Bools, Floats, Ints
 from ingest.text.names import evidence, model
-from ingest.text.names.gazetteer import GIVEN_NAME, GUESS, REGION, SURNAME, TOWN, gazetteer, guess_of
-from ingest.text.names.mentions import CONCEPT, KINDS, NAME, PERSON, PLACE, Span, odds_of
+from ingest.text.names.gazetteer import GIVEN_NAME, GUESS, LISTS, REGION, SURNAME, TOWN, gazetteer, guess_of
+from ingest.text.names.mentions import CONCEPT, KINDS, NAME, PERSON, PLACE, odds_of
 from ingest.text.patterns import SPACE
 
 if TYPE_CHECKING:
     from ingest.text.document import Document
 
 _NEVER = -50.0
-_EVERYDAY = flag.EVERYDAY | flag.EVERYDAY_TAIL
 _STOPWORD_MASK = flag.STANDARD | flag.CAPITAL | flag.SEED | flag.ABBREVIATION | flag.NOMINAL | flag.UPPER
 _NO_PART = flag.STANDARD | flag.ROLE | flag.LOWER_TAIL | flag.NONWORD
 # The log-odds above which a word is in a name. A content word without a capital needs the strongest evidence.
@@ -32,10 +31,11 @@ _IS_PLACE = (_ENTRIES & (TOWN | REGION) > 0) | (guess_of(PLACE) == _ENTRIES & GU
 _HAS_KIND = (_ENTRIES & GUESS > 0) & (guess_of(NAME) != _ENTRIES & GUESS)
 
 
-def marked_spans(document: "Document") -> list[Span]:
+def marked_spans(document: "Document") -> tuple[Ints, Ints, Floats]:
+    """Return each span's `first` and `last`, and a row of its odds."""
     at = evidence.possible_words(document)
     if not len(at):
-        return []
+        return at, at, np.zeros((0, len(KINDS)))
     words = _Words(document, at, model.shipped().scores(evidence.features(document, at, bool(document.language.forms))))
     words.join_capitals()
     words.join_known_places()
@@ -53,15 +53,14 @@ class _Words:
         self._adjacent: Bools = (at[1:] - at[:-1] == 1) & (document.gap[at[1:]] == SPACE)
         """For each but the first: it comes right after the one before."""
         self._kind_odds = scores[model.PLACES :]
-        kinds = np.exp(self._kind_odds)
+        chances = np.exp(scores)
+        kinds = chances[model.PLACES :]
         kinds /= kinds.sum(axis=0)
         self._personal = kinds[PERSON] > 1 / 2
-        self._inside = self._in_names(
-            np.logaddexp(scores[model.OPENS], scores[model.CONTINUES]) - scores[model.OUTSIDE]
-        )
+        self._inside = self._in_names(np.log(chances[model.OPENS] + chances[model.CONTINUES]) - scores[model.OUTSIDE])
         # A word less likely goes on with a name if the two seem of different kinds: "Vålerengas | Freddy".
         agreement = (kinds[:, 1:] * kinds[:, :-1]).sum(axis=0) / _EVEN_AGREEMENT
-        self._continues: Bools = np.exp(scores[model.OPENS] - scores[model.CONTINUES])[1:] < agreement
+        self._continues: Bools = (chances[model.OPENS] / chances[model.CONTINUES])[1:] < agreement
 
     def _has(self, flags: int) -> Bools:
         return self._flags & flags > 0
@@ -79,17 +78,17 @@ class _Words:
         if not self._document.language.capitalises_nouns:
             # "The Ashes". But English gives "French" a capital too.
             noun = self._document.classes[self._at, 1] == 0
-            likely = (self._has(_EVERYDAY) & telling) | _HAS_KIND[self._known]
+            likely = (self._has(evidence.ANY_EVERYDAY) & telling) | _HAS_KIND[self._known]
             inside |= self._document.own_capital[self._at] & noun & likely & self._plain_capital
             # In a headline's capitals, an everyday word is part of a name only if the running text has it so.
-            headline = self._at.searchsorted(self._document.section.searchsorted(1))
-            if headline > 1:
-                unproven = self._has(flag.EVERYDAY) & ~(
-                    telling | self._personal | self._document.case_uses[1][self._at]
-                )
-                inside[1:headline] &= ~unproven[1:headline]
+            unproven = self._has(flag.EVERYDAY) & ~(telling | self._personal | self._document.case_uses[1][self._at])
+            owner = self._document.owner[self._at]
+            inside[1:] &= ~((unproven & (self._document.section[self._at] == 0))[1:] & (owner[1:] == owner[:-1]))
+        if self._document.language.code == "en":
+            # "Women's World Cup" is one name, and "China's DeepSeek" two.
+            inside[1:] &= ~self._has(flag.CLITIC)[1:] | (self._has(flag.EVERYDAY) & (self._known & LISTS == 0))[:-1]
         # Rules judge numbers better, since they see what the number counts.
-        return inside & ~self._has(flag.NUMBER)
+        return inside & ~self._has(flag.NUMBER) & ~evidence.caseless(self._flags)
 
     def join_capitals(self) -> None:
         """Take in the neighbours whose capitals have no other reason, where the model would end a name beside them."""
@@ -111,7 +110,7 @@ class _Words:
         joined |= (self._has(flag.BODY) & self._capital)[:-1] & (inside & place)[1:]
         if self._document.language.capitalises_nouns:
             # Neither word of "Europa League" is a German noun, which is all that a capital would show.
-            foreign = self._has(flag.CAPITAL) & ~self._has(_NO_PART | _EVERYDAY | flag.GENITIVE)
+            foreign = self._has(flag.CAPITAL) & ~self._has(_NO_PART | evidence.ANY_EVERYDAY | flag.GENITIVE)
             joined |= foreign[:-1] & foreign[1:] & (inside[:-1] | inside[1:]) & ~personal[1:]
             # And an adjective has a capital only in a name: "die Zentrale Wahlkommission".
             noun, adjective, _, _ = self._document.classes[self._at].T
@@ -143,7 +142,7 @@ class _Words:
         """Join the places that have a small word in the middle: "Sogn og Fjordane", "Rio de Janeiro"."""
         adjacent, capital = self._adjacent, self._capital
         bridges = capital[:-2] & ~capital[1:-1] & capital[2:] & adjacent[:-1] & adjacent[1:]
-        first = bridges.nonzero()[0]
+        first = (bridges & ~self._has(flag.CLITIC)[1:-1]).nonzero()[0]
         if not len(first):
             return
         document, known = self._document, gazetteer().get
@@ -153,16 +152,13 @@ class _Words:
                 self._inside[word : word + 3] = self._continues[word : word + 2] = True
                 self._kind_odds[:, word + 1] = odds_of(PLACE)[:CONCEPT]
 
-    def spans(self) -> list[Span]:
+    def spans(self) -> tuple[Ints, Ints, Floats]:
         inside, capital = self._inside, self._capital
         joints = np.zeros(len(inside) + 1, bool)
         # A name opens with a capital, so a word without one only goes on with a name.
         joints[1:-1] = (self._continues | ~capital[1:]) & self._adjacent & inside[1:] & inside[:-1]
         first, last = (inside & ~joints[:-1]).nonzero()[0], (inside & ~joints[1:]).nonzero()[0]
-        if not len(first):
-            return []
         odds = np.full((len(KINDS), len(first)), _NEVER, np.float32)
         odds[:CONCEPT] = np.add.reduceat(self._kind_odds * inside, first, axis=1) / np.sqrt(last - first + 1)
         opened = capital[first]
-        starts, ends = self._at[first[opened]], self._at[last[opened]] + 1
-        return list(map(Span, starts.tolist(), ends.tolist(), odds[:, opened].T.tolist()))
+        return self._at[first[opened]], self._at[last[opened]] + 1, odds.T[opened]

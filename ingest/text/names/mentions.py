@@ -1,5 +1,6 @@
-"""An article's names, as the rest of the program sees them."""
+"""A document's names, as the rest of the program sees them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ingest.text.arrays import Ints
@@ -16,12 +17,12 @@ class Names(NamedTuple):
     last: Ints
     """By mention: its words are those from `first` up to but not including `last`. A title is not among them."""
     subject: Ints
-    """By mention: a dense id that all forms of one name share."""
+    """By mention: a dense id that an article's forms of one name share. They are numbered article by article."""
     fullest: Ints
     """By subject: the mention to show."""
     kind: Ints
     """By subject: an index into `KINDS`. It is `CONCEPT` for the likes of "artificial intelligence (AI)"."""
-    printed: list[str]
+    printed: Sequence[str]
     """By subject: the fullest form, without a genitive or a headline's capitals."""
 
 

@@ -17,7 +17,7 @@ OUTSIDE, OPENS, CONTINUES = range(3)
 PLACES = 3
 """The first outputs say where the word stands in a name. One for each kind of name follows."""
 SLOTS = 1 << 18
-_WORDS_AT_ONCE = 2_000
+_WORDS_AT_ONCE = 256
 _MAX_ODDS = 30
 
 

@@ -1,10 +1,14 @@
 """A name as it is printed: without its case ending, and not in a headline's capitals."""
 
 import re
+from collections.abc import Sequence
+from typing import Any
 
 from ingest.text.agreement import german_nominative
+from ingest.text.arrays import Bools
 from ingest.text.language import Language
 from ingest.text.names.gazetteer import LISTS, REGION, TOWN, gazetteer
+from ingest.text.names.spelling import spelling
 from ingest.text.word_forms import LISTED
 
 _INITIALS = re.compile(r"(?:\w\. ?)+\w")
@@ -13,7 +17,24 @@ _LONGEST_CASE_ENDING = 2
 _SHORTEST_ROOT = 3
 
 
-def printed(language: Language, written: str, genitive: bool, telling: bool) -> str:
+class Printed(Sequence[str]):
+    """Few of an article's names are ever shown, so each is printed when it is first asked for."""
+
+    def __init__(self, language: Language, written: list[str], genitive: Bools, telling: Bools) -> None:
+        self._language, self._written, self._genitive, self._telling = language, written, genitive, telling
+        self._printed: dict[int, str] = {}
+
+    def __len__(self) -> int:
+        return len(self._written)
+
+    def __getitem__(self, name: Any) -> Any:
+        if name not in self._printed:
+            written = self._written[name]
+            self._printed[name] = _printed(self._language, written, self._genitive.item(name), self._telling.item(name))
+        return self._printed[name]
+
+
+def _printed(language: Language, written: str, genitive: bool, telling: bool) -> str:
     if written.isalpha() and not (genitive or written.isupper() or language.nominatives):
         return written
     name = " ".join(written.replace("\u00ad", "").split())
@@ -46,7 +67,8 @@ def _nominative(language: Language, name: str) -> str:
     for cut in range(1, min(_LONGEST_CASE_ENDING, len(name) - _SHORTEST_ROOT) + 1):
         for ending in language.nominatives:
             place = name[:-cut] + ending
-            same = language.name_words[place] == language.name_words[name]
-            if known(language.fold(place), 0) & (TOWN | REGION) and same:
+            if known(language.fold(place), 0) & (TOWN | REGION) and spelling(language, place) == spelling(
+                language, name
+            ):
                 return place
     return name

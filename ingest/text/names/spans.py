@@ -1,81 +1,126 @@
-"""The spans of an article while rules lengthen and join them."""
+"""The spans of a document while rules lengthen and join them."""
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ingest.text import language as flag
-from ingest.text.names.mentions import Span
-from ingest.text.patterns import SPACE
+from ingest.text.arrays import Bools, Floats, Ints, covered, extend, group
+from ingest.text.names.mentions import KINDS, Span
+from ingest.text.patterns import PARAGRAPH, SPACE
 
 if TYPE_CHECKING:
     from ingest.text.document import Document
 
+SMALL = flag.STANDARD | flag.CLITIC
+_NONE = -1
+
 
 class Spans:
-    """Spans that do not overlap, by where they start and end."""
+    """Spans that do not overlap, in arrays by word. Most need no rule, and never become a `Span`.
 
-    def __init__(self, document: "Document", spans: list[Span]) -> None:
-        self.document = document
-        self.starting = {span.first: span for span in spans}
-        self.ending = {span.last: span for span in spans}
-        self._taken = taken = bytearray(len(document) + 1)
-        for first, last, _ in spans:
-            taken[first:last] = b"\1" * (last - first)
-        self._places: dict[int, list[int]] = {}
-        self._pairs: dict[tuple[int, int], int] = {}
+    A rule first picks with these arrays the few words where it could apply, and then looks at each.
+    """
+
+    def __init__(self, document: "Document", first: Ints, last: Ints, odds: Floats) -> None:
+        self.document, size = document, len(document)
+        self._last_of, self._first_of = np.full((2, size + 1), _NONE, np.int32)
+        self._last_of[first], self._first_of[last] = last, first
+        self.taken: Bools = covered(first, last, size)
+        self.odds: Floats = np.zeros((size, len(KINDS)), np.float32)
+        """A span's odds stand in the row of its first word."""
+        self.odds[first] = odds
+        self.joined: Bools = document.gap == SPACE
+        """Nothing but a space parts the word from the one before."""
+        self.goes_on: Bools = precedes(self.joined & ~document.has(SMALL))
+        """A word that is no stopword comes right after."""
+        self.count: Ints = np.bincount(document.forms)[document.forms]
+        """How often the article has the word."""
+        self.pairs: Ints = self._count_pairs()
+        """How often the article has the word and the next together."""
+
+    def _count_pairs(self) -> Ints:
+        document, repeated = self.document, self.count > 1
+        at = (repeated & precedes(repeated & (document.gap != PARAGRAPH))).nonzero()[0]
+        alike = group(document.owner[at], extend(document.word[at], document.word[at + 1]))
+        pairs = np.ones(len(document), np.intp)
+        pairs[at[alike.order]] = alike.sizes.repeat(alike.sizes)
+        return pairs
+
+    @property
+    def opens(self) -> Bools:
+        """Which words are the first of a span."""
+        return self._last_of[:-1] > _NONE
+
+    @property
+    def closes(self) -> Bools:
+        return self._first_of[1:] > _NONE
+
+    def bounds(self) -> tuple[Ints, Ints]:
+        """Return `first` and `last` of each span, in the order of the text."""
+        first = self.opens.nonzero()[0]
+        return first, self._last_of[first].astype(np.intp)
+
+    def kinds(self, first: Ints) -> Ints:
+        kinds: Ints = self.odds.take(first, axis=0).argmax(axis=1)
+        return kinds
+
+    def starting(self, first: int) -> Span | None:
+        last = self._last_of.item(first)
+        return None if last == _NONE else Span(first, last, self.odds[first].tolist())
+
+    def ending(self, last: int) -> Span | None:
+        first = self._first_of.item(last)
+        return None if first == _NONE else Span(first, last, self.odds[first].tolist())
 
     def free(self, first: int, last: int) -> bool:
-        return self._taken.find(1, first, last) < 0
+        return True not in self.taken[first:last].tolist()
 
-    def drop(self, span: Span) -> None:
-        """Forget a span that a longer one is about to cover."""
-        del self.starting[span.first], self.ending[span.last]
+    def drop(self, first: int, last: int) -> None:
+        """Forget the spans that lie within these bounds. None may reach beyond them."""
+        self._last_of[first:last] = self._first_of[first + 1 : last + 1] = _NONE
+        self.taken[first:last] = False
 
-    def put(self, span: Span, instead_of: Span | None = None) -> None:
-        if instead_of:
-            self.drop(instead_of)
-        self.starting[span.first] = self.ending[span.last] = span
-        self._taken[span.first : span.last] = b"\1" * (span.last - span.first)
-
-    def cover(self, span: Span) -> None:
+    def put(self, span: Span) -> None:
         """Put a span in place of those within it, unless one reaches beyond it."""
-        within = [self.starting[at] for at in range(span.first, span.last) if at in self.starting]
-        taken = sum(self._taken[span.first : span.last])
-        if taken == sum(inner.last - inner.first for inner in within) and all(
-            inner.last <= span.last for inner in within
-        ):
-            for inner in within:
-                self.drop(inner)
-            self.put(span)
+        first, last, odds = span
+        if not self._cuts(first) and not self._cuts(last):
+            self.drop(first, last)
+            self._last_of[first], self._first_of[last] = last, first
+            self.taken[first:last] = True
+            self.odds[first] = odds
+
+    def put_words(self, at: Ints, odds: Floats | list[float]) -> None:
+        """Make a span of each of these words, which must be free."""
+        self._last_of[at], self._first_of[at + 1] = at + 1, at
+        self.taken[at] = True
+        self.odds[at] = odds
+
+    def _cuts(self, at: int) -> bool:
+        return at < len(self.taken) and self.taken.item(at) and self._last_of.item(at) == _NONE
 
     def places(self, at: int) -> list[int]:
-        """Return everywhere that this word stands."""
-        word = self.document.word.item(at)
-        if word not in self._places:
-            self._places[word] = (self.document.word == word).nonzero()[0].tolist()
-        return self._places[word]
-
-    def word(self, at: int) -> int:
-        """Return how often the article has this word."""
-        return len(self.places(at))
-
-    def pair(self, at: int) -> int:
-        """Return how often the article has this word and the next together."""
-        word = self.document.word
-        pair = word.item(at), word.item(at + 1)
-        if pair not in self._pairs:
-            self._pairs[pair] = sum(
-                place + 1 < len(word) and word.item(place + 1) == pair[1] for place in self.places(at)
-            )
-        return self._pairs[pair]
-
-    def goes_on(self, at: int) -> bool:
-        """Whether a word that is no stopword comes right after this one."""
+        """Return everywhere that the article has this word."""
         document = self.document
-        joined = at + 1 < len(document) and document.gap.item(at + 1) == SPACE
-        return joined and not document.has_at(at + 1, flag.STANDARD | flag.CLITIC)
+        article = document.owner.item(at)
+        first, last = document.bounds[article : article + 2].tolist()
+        places: list[int] = ((document.forms[first:last] == document.forms[at]).nonzero()[0] + first).tolist()
+        return places
 
     def after(self, at: int) -> str:
-        """Return what parts this word from the next."""
+        """Return what parts this word from the next, or from the end of its paragraph."""
         document = self.document
-        end = document.start.item(at + 1) if at + 1 < len(document) else len(document.text)
-        return document.text[document.end.item(at) : end]
+        end = document.start.item(at + 1) if at + 1 < len(self.taken) else len(document.text)
+        return document.text[document.end.item(at) : end].partition("\n\n")[0]
+
+
+def precedes(chosen: Bools) -> Bools:
+    """Say which words stand before a chosen one, whatever parts them."""
+    before = np.zeros(len(chosen), bool)
+    before[:-1] = chosen[1:]
+    return before
+
+
+def positions(chosen: Bools) -> list[int]:
+    found: list[int] = chosen.nonzero()[0].tolist()
+    return found

@@ -30,6 +30,8 @@ def subjects(body, language="en", title=""):
         ("nb", "Prisen gikk til Per Holm i år.", "Per Holm"),
         ("en", "Shares in Procter & Gamble fell.", "Procter & Gamble"),
         ("en", "A rival has bought Sainsbury's. Staff at Sainsbury's were told.", "Sainsbury's"),
+        ("en", "Spain won the Women's World Cup in Sydney.", "Women's World Cup"),
+        ("en", "The app comes from China's DeepSeek, a young firm.", "DeepSeek"),
         ("en", "The governor of the Bank of Canada spoke.", "Bank of Canada"),
         ("nb", "Han bor i Sogn og Fjordane nå.", "Sogn og Fjordane"),
         ("nb", "Hun forsker ved Universitetet i Agder.", "Universitetet i Agder"),
@@ -129,6 +131,25 @@ def test_mentions_are_in_order_and_each_subject_is_shown_by_its_own(words, langu
     assert subject[fullest].tolist() == list(range(len(kind)))
     assert all(printed)
     assert (document.mention_at >= 0).sum() == (last - first).sum()
+
+
+def mentions_in(document):
+    names = document.names
+    shown = [(printed, KINDS[kind]) for printed, kind in zip(names.printed, names.kind, strict=True)]
+    spans = zip(names.first, names.last, names.subject, strict=True)
+    return [(document.position[first], last - first, *shown[subject]) for first, last, subject in spans]
+
+
+PIECES = [*WORDS.split(), "artificial intelligence", "AI", "mai", "Ola Hansen", "Bank of Oslo", "BO", "- og", "«", " "]
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=8).map(" ".join)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.tuples(TEXTS, TEXTS), min_size=2, max_size=4), st.sampled_from(["en", "nb", "de", "ru"]))
+def test_an_article_has_the_same_names_alone_and_among_others(texts, language):
+    articles = [Article(title, "", body, language) for title, body in texts]
+    alone = [mention for article in articles for mention in mentions_in(Document(article))]
+    assert mentions_in(Document(*articles)) == alone
 
 
 def test_german_nouns_are_no_names_for_their_capitals():
