@@ -46,7 +46,7 @@ class Corpus:
         selection = select([Example(self.bags[at], tuple(self.truth[at])) for at in sorted(known)])
         model = train(selection.examples, [self.bags[at] for at in self.others(known)]).model
         classifiers, began = [Classifier(1, "tried", 1, None, model)], time.process_time()
-        found = [classify(self.documents[at], classifiers)[0].labels for at in tried]
+        found = [classify(self.documents[at], classifiers)[0][0].labels for at in tried]
         self.milliseconds.append(1000 * (time.process_time() - began) / len(tried))
         return found
 

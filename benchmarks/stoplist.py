@@ -16,15 +16,11 @@ from ingest.sources.read import read_articles
 from ingest.stoplist.counts import Counts
 from ingest.stoplist.groups import groups_of
 from ingest.stoplist.learn import learn
-from ingest.stoplist.tally import GRAM, STEM, WORD, Tally, tally
+from ingest.stoplist.tally import GRAM, STEM, WORD, Tally, tallies_of
 from ingest.text.document import Document
 
 TOPIC_WORDS = {"government", "market", "oil", "film", "music", "bank", "game", "musikk", "norge", "oslo", "bok"}
 BATCH = 2_000
-
-
-def tallies_of(articles: list[Article]) -> list[bytes]:
-    return [tally(Document(article), article) for article in articles]
 
 
 def lists(path: Path) -> None:

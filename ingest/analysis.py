@@ -1,6 +1,6 @@
-"""The one function that analyses an article. It needs no database: what the corpus has taught is passed in."""
+"""The one function that analyses articles. It needs no database: what the corpus has taught is passed in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ from ingest.keyphrases.results import Keyphrase, Term
 from ingest.keyphrases.terms import terms
 from ingest.labels.classifier import Classifier, Verdict, classify
 from ingest.stoplist.corpus import Corpus
-from ingest.stoplist.tally import tally
+from ingest.stoplist.tally import tallies
+from ingest.text.batches import in_batches
 from ingest.text.document import Document
 
 UNSEGMENTED = "unsupported script: it has no spaces between words"
@@ -31,12 +32,11 @@ NO_KNOWLEDGE = Knowledge()
 
 
 class Tokenised:
-    """An article with the part of its analysis that needs no corpus. `extract` makes its corpus of these tallies."""
+    """A batch of articles with the part of their analysis that needs no corpus. `extract` counts these tallies."""
 
-    def __init__(self, article: Article) -> None:
-        self.article = article
-        self.document = Document(article)
-        self.tally = tally(self.document, article)
+    def __init__(self, articles: Iterable[Article]) -> None:
+        self.document = Document(*articles)
+        self.tallies = tallies(self.document)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,15 +50,43 @@ class Analysis:
     labels: tuple[Verdict, ...] = ()
 
 
-def analyse(article: Article | Tokenised, extractor: Extractor, knowledge: Knowledge = NO_KNOWLEDGE) -> Analysis:
-    tokenised = article if isinstance(article, Tokenised) else Tokenised(article)
+def analyse_batch(tokenised: Tokenised, extractor: Extractor, knowledge: Knowledge = NO_KNOWLEDGE) -> list[Analysis]:
+    """Return each article's analysis, which is the same in any batch."""
     document, corpus = tokenised.document, knowledge.corpus
-    labels = classify(document, knowledge.classifiers)
-    if document.unsegmented:
-        return Analysis([], [], tokenised.tally, UNSEGMENTED, labels)
-    if not len(document):
-        return Analysis([], [], tokenised.tally, NO_CANDIDATES, labels)
     marks = extractor.mark(document, corpus)
-    keyphrases = extractor.keyphrases(tokenised.article, document, corpus, marks)
-    note = "" if keyphrases else NO_CANDIDATES
-    return Analysis(keyphrases, terms(document, marks, corpus), tokenised.tally, note, labels)
+    parts = zip(
+        extractor.keyphrases(document, corpus, marks),
+        terms(document, marks, corpus),
+        tokenised.tallies,
+        classify(document, knowledge.classifiers),
+        document.unsegmented,
+        strict=True,
+    )
+    return [
+        Analysis([], [], tally, UNSEGMENTED, labels)
+        if unsegmented
+        else Analysis(keyphrases, own_terms, tally, "" if keyphrases else NO_CANDIDATES, labels)
+        for keyphrases, own_terms, tally, labels, unsegmented in parts
+    ]
+
+
+def analyse(article: Article, extractor: Extractor, knowledge: Knowledge = NO_KNOWLEDGE) -> Analysis:
+    return analyse_batch(Tokenised([article]), extractor, knowledge)[0]
+
+
+def analyse_together(articles: Sequence[Article], extractor: Extractor) -> list[Analysis]:
+    """Analyse articles in any languages against the corpus that they make up themselves, as `extract` does."""
+    tokenised: dict[tuple[Article, ...], Tokenised] = {}
+    by_language: dict[str, list[bytes]] = {}
+
+    def count(batch: list[Article]) -> list[bytes]:
+        tokenised[tuple(batch)] = Tokenised(batch)
+        return tokenised[tuple(batch)].tallies
+
+    def rank(batch: list[Article]) -> list[Analysis]:
+        return analyse_batch(tokenised[tuple(batch)], extractor, Knowledge(corpora[batch[0].language]))
+
+    for article, tally in zip(articles, in_batches(count, articles), strict=True):
+        by_language.setdefault(article.language, []).append(tally)
+    corpora = {language: Corpus.from_tallies(language, own) for language, own in by_language.items()}
+    return in_batches(rank, articles)

@@ -5,8 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from ingest.article.model import Article
 from ingest.stoplist.counts import Counts
-from ingest.stoplist.tally import tally
-from ingest.text.document import Document
+from ingest.stoplist.tally import tallies_of
 
 FILLER = ["new", "expected", "recently", "likely", "announced", "earlier", "possible", "continued"]
 SUBJECTS = {
@@ -39,11 +38,7 @@ def articles(count, seed=0):
     return made
 
 
-def tallies(made):
-    return [tally(Document(article), article) for article in made]
-
-
 def counted(made):
     counts = Counts(made[0].language)
-    counts.fold(tallies(made))
+    counts.fold(tallies_of(made))
     return counts

@@ -3,17 +3,19 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from sqlalchemy import Connection, Engine
 
 from ingest import stages
-from ingest.analysis import analyse
+from ingest.analysis import Tokenised, analyse_batch
 from ingest.article import split
 from ingest.article.fingerprint import fingerprint
 from ingest.article.model import Article
 from ingest.errors import RejectedError
 from ingest.keyphrases.extractor import Extractor
 from ingest.labels.classifier import Classifier
+from ingest.text.batches import failing_alone
 from ingest.web.faults import HostPausedError
 from ingest.web.page import Page
 from ingest.web.urls import clean_url
@@ -42,6 +44,20 @@ def prepare(settings: Settings) -> Extractor:
     return extractor
 
 
+class Arrival(NamedTuple):
+    url: str
+    """The address as listed."""
+    article: Article | Exception
+    page: Page | None = None
+    labels: tuple[str, ...] = ()
+    """The categories that its feeds give it."""
+    attempts: int = 0
+
+    @property
+    def page_url(self) -> str:
+        return _address(self.page.url, self.url) if self.page else self.url
+
+
 class Pipeline:
     def __init__(self, settings: Settings, extractor: Extractor, engine: Engine) -> None:
         self._extractor = extractor
@@ -56,6 +72,13 @@ class Pipeline:
         self.corpora.refresh(db)
         self._classifiers = classifiers.current(db)
 
+    def outcomes(self, arrivals: Sequence[Arrival]) -> list[Outcome]:
+        """Analysing a few dozen articles at once takes half the time of analysing them one by one."""
+        articles = [_completed(arrival) for arrival in arrivals]
+        results = iter(failing_alone(self._results, [each for each in articles if isinstance(each, Article)]))
+        found = [next(results) if isinstance(each, Article) else each for each in articles]
+        return list(map(self._outcome, arrivals, found))
+
     def outcome(
         self,
         url: str,
@@ -64,32 +87,34 @@ class Pipeline:
         labels: tuple[str, ...] = (),
         attempts: int = 0,
     ) -> Outcome:
-        """`url` is the address as listed, `page` what it gave, and `labels` the categories that its feeds give it."""
-        packed = pages.pack(page) if page and page.body and self._keeps_pages else None
-        if isinstance(article, Article):
-            try:
-                page_url = _address(page.url, url) if page else url
-                result = self._result(_with_labels(article, labels), page_url, packed)
-                return replace(result, first_seen=page.first_seen) if page and page.first_seen else result
-            except UNAVAILABLE:
-                raise
-            except Exception as error:
-                article = error
-        return Setback(self._judge(url, article, attempts), packed)
+        return self.outcomes([Arrival(url, article, page, labels, attempts)])[0]
 
-    def _result(self, article: Article, page_url: str, page: pages.Packed | None) -> Result:
-        article = replace(article, url=_address(article.url, page_url))
-        knowledge = self.corpora.knowledge(article.language)._replace(classifiers=self._classifiers)
-        return Result(
-            article=article,
-            analysis=analyse(article, self._extractor, knowledge),
-            fingerprint=fingerprint(article),
-            extractor_version=self.version,
-            stoplist_version=knowledge.stoplist_version,
-            provisional=knowledge.provisional,
-            page_url=page_url,
-            page=page,
-        )
+    def _results(self, articles: list[Article]) -> list[Result]:
+        """The articles are of one language. Their results know nothing of their pages yet."""
+        knowledge = self.corpora.knowledge(articles[0].language)._replace(classifiers=self._classifiers)
+        analyses = analyse_batch(Tokenised(articles), self._extractor, knowledge)
+        return [
+            Result(
+                article=article,
+                analysis=analysis,
+                fingerprint=fingerprint(article),
+                extractor_version=self.version,
+                stoplist_version=knowledge.stoplist_version,
+                provisional=knowledge.provisional,
+                page_url=article.url,
+                page=None,
+            )
+            for article, analysis in zip(articles, analyses, strict=True)
+        ]
+
+    def _outcome(self, arrival: Arrival, result: Result | Exception) -> Outcome:
+        if isinstance(result, UNAVAILABLE):
+            raise result
+        page = arrival.page
+        packed = pages.pack(page) if page and page.body and self._keeps_pages else None
+        if isinstance(result, Exception):
+            return Setback(self._judge(arrival.url, result, arrival.attempts), packed)
+        return replace(result, page_url=arrival.page_url, page=packed, first_seen=page.first_seen if page else None)
 
     def _judge(self, url: str, error: Exception, attempts: int) -> Verdict:
         if not isinstance(error, RejectedError | HostPausedError):
@@ -99,10 +124,18 @@ class Pipeline:
         return verdict._replace(detail=printable(verdict.detail)[:MAX_DETAIL])
 
 
-def _with_labels(article: Article, labels: tuple[str, ...]) -> Article:
+def _completed(arrival: Arrival) -> Article | Exception:
+    """Give the article its address and its feeds' categories."""
+    article = arrival.article
+    if isinstance(article, Exception):
+        return article
     known = {category.casefold() for category in article.categories}
-    further = {label.casefold(): label for label in labels if label.casefold() not in known}
-    return replace(article, categories=(*article.categories, *further.values()))
+    further = {label.casefold(): label for label in arrival.labels if label.casefold() not in known}
+    try:
+        url = _address(article.url, arrival.page_url)
+    except Exception as error:
+        return error
+    return replace(article, url=url, categories=(*article.categories, *further.values()))
 
 
 def _address(url: str, otherwise: str) -> str:

@@ -69,12 +69,12 @@ def evaluate(
             document = Document(article)
             gold = frozenset(match_keys(keyphrases, document.language))
             marks = extractor.mark(document, corpus)
-            if ranking := extractor.ranking(article, document, corpus, marks):
-                found = ranking.keyphrases()
+            if ranking := extractor.ranking(document, corpus, marks):
+                found = ranking.keyphrases()[0]
                 scores.append(ranking.all_scores())
                 labels.append(matching(document, ranking.proposed, gold))
             else:
-                found = extractor.keyphrases(article, document, corpus, marks)
+                found = extractor.keyphrases(document, corpus, marks)[0]
             hits.append([key in gold for key in match_keys((each.tag for each in found), document.language)])
             listed += [(each.score, match_key(each.tag, document.language) in gold) for each in found]
             sizes.append(len(gold))

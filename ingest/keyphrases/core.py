@@ -4,11 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ingest.keyphrases.results import Keyphrase
-from ingest.keyphrases.tags import subject
-from ingest.text.arrays import Bools, Floats, Ints
-from ingest.text.document import SECTIONS, Document
-from ingest.text.language import UPPER
+from ingest.text.arrays import Bools, Floats, Ints, within
+from ingest.text.document import Document
 from ingest.text.patterns import SPACE
 
 
@@ -33,8 +30,7 @@ class WordScores:
         ids = document.types if stem else document.forms
         lengths = runs.last - runs.first
         self.run_length: Ints = np.zeros(len(ids), np.int64)
-        inside = np.arange(lengths.sum()) + (runs.last - lengths.cumsum()).repeat(lengths)
-        self.run_length[inside] = lengths.repeat(lengths)
+        self.run_length[within(*runs)] = lengths.repeat(lengths)
         counted = self.run_length > 0
         self.frequency: Floats = np.multiply(np.bincount(ids, counted)[ids], counted, dtype=float)
         shares = self.run_length * np.array(weights)[document.section]
@@ -56,44 +52,3 @@ class WordScores:
             }
             for at, word in enumerate(document.folded(first, last), first)
         ]
-
-
-def keyphrase(
-    document: Document,
-    firsts: list[int],
-    length: int | list[int],
-    shown: int,
-    score: float,
-    rake_score: float,
-    stem: bool,
-) -> Keyphrase:
-    """Describe the phrase of `length` words that starts at each of `firsts` (ascending), in its form at `shown`.
-
-    The forms of a name differ in length, so `length` may be a list with a number for each of `firsts`.
-    """
-    lengths = [length] * len(firsts) if isinstance(length, int) else length
-    end = shown + lengths[firsts.index(shown)]
-    section = document.section.item(firsts[0])
-    base = document.section_starts.item(section)
-    offsets = [
-        (document.start.item(first) - base, document.end.item(first + size - 1) - base)
-        for first, size in zip(firsts, lengths, strict=True)
-        if document.section.item(first) == section
-    ]
-    key, tag, kind = subject(document, shown, end)
-    if not stem:
-        key = document.key(shown, end, stem=False)
-    phrase = _phrase(document, firsts, lengths, shown, end)
-    return Keyphrase(phrase, key, score, rake_score, SECTIONS[section], offsets, tag, kind)
-
-
-def _phrase(document: Document, firsts: list[int], lengths: list[int], shown: int, end: int) -> str:
-    """Where the article mostly says "WHO", that is the phrase, and the tag spells it out."""
-    phrase = document.written(shown, end)
-    if end - shown > 1 and 2 * lengths.count(1) > len(lengths):
-        short = [first for first, size in zip(firsts, lengths, strict=True) if size == 1]
-        abbreviations = [first for first in short if document.has_at(first, UPPER) and document.telling.item(first)]
-        if abbreviations:
-            abbreviation = document.written(abbreviations[0], abbreviations[0] + 1)
-            return phrase if abbreviation in phrase.upper().split() else abbreviation
-    return phrase

@@ -15,7 +15,7 @@ from ingest.keyphrases.tagger import pipeline, tagged
 from ingest.keyphrases.textrank import TextRank
 from ingest.stoplist.aliases import NO_ALIASES, Aliases
 from ingest.stoplist.corpus import Corpus
-from ingest.stoplist.origin import origin_of
+from ingest.stoplist.origin import origins_of
 from ingest.text.arrays import Ints
 from ingest.text.document import Document
 from ingest.text.language import language
@@ -59,35 +59,31 @@ class Extractor:
         """Say which words are stopwords, by the list that applies."""
         return self._stoplists.mark(document, corpus)
 
-    def keyphrases(self, article: Article, document: Document, corpus: Corpus | None, marks: Ints) -> list[Keyphrase]:
-        """`document` is the article's, and `marks` are from `mark`."""
-        if not _is_readable(document):
-            return []
-        if self._method:
-            return self._method.keyphrases(tagged(document, self.options.tagger), marks, _aliases(corpus))
-        ranking = self.ranking(article, document, corpus, marks)
-        return ranking.keyphrases() if ranking else []
+    def keyphrases(self, document: Document, corpus: Corpus | None, marks: Ints) -> list[list[Keyphrase]]:
+        """Return each article's. `marks` are from `mark`."""
+        found: list[list[Keyphrase]] = [[] for _ in document.articles]
+        if self._method and len(document):
+            found = self._method.keyphrases(tagged(document, self.options.tagger), marks, _aliases(corpus))
+        elif ranking := self.ranking(document, corpus, marks):
+            found = ranking.keyphrases()
+        return [[] if unreadable else own for own, unreadable in zip(found, document.unsegmented, strict=True)]
 
     def explain(self, article: Article, corpus: Corpus | None = None) -> list[dict[str, object]]:
         """Say for each keyphrase, best first, how it got its score."""
         document = Document(article)
-        if not _is_readable(document):
+        if not len(document) or document.unsegmented.item():
             return []
         marks = self.mark(document, corpus)
         if self._method:
             return self._method.explain(tagged(document, self.options.tagger), marks, _aliases(corpus))
-        ranking = self.ranking(article, document, corpus, marks)
+        ranking = self.ranking(document, corpus, marks)
         return ranking.explain() if ranking else []
 
-    def ranking(self, article: Article, document: Document, corpus: Corpus | None, marks: Ints) -> Ranking | None:
+    def ranking(self, document: Document, corpus: Corpus | None, marks: Ints) -> Ranking | None:
         """Return the model's view of the candidates; None if there is no model, or nothing to rank."""
         if self._model is None or not len(document):
             return None
-        return rank(self._model, read(document, marks, corpus, self.options, origin_of(article)))
-
-
-def _is_readable(document: Document) -> bool:
-    return len(document) > 0 and not document.unsegmented
+        return rank(self._model, read(document, marks, corpus, self.options, origins_of(document.articles)))
 
 
 def _aliases(corpus: Corpus | None) -> Aliases:

@@ -3,32 +3,30 @@
 import numpy as np
 
 from ingest.keyphrases.core import Runs
-from ingest.text.arrays import Bools, Floats, Hashes, Ints, extend
+from ingest.text.arrays import Bools, Floats, Hashes, Ints, extend, group
 from ingest.text.document import Document
 
 
 class Phrases:
-    """Occurrences grouped by phrase. Phrases are in the order of their hashes, and their occurrences as given."""
+    """Occurrences grouped by phrase. Phrases are in the order of their articles, and their occurrences as given."""
 
     def __init__(self, document: Document, runs: Runs, stem: bool, hashes: Hashes | None = None) -> None:
-        """Runs with equal `hashes` make one phrase; by default, those with equal words or stems."""
+        """An article's runs with equal `hashes` make one phrase; by default, those with equal words or stems."""
         self.document, self.stem = document, stem
         lengths = runs.last - runs.first
         if hashes is None:
             hashes = hashes_at(document.stem if stem else document.word, runs.first, lengths)
-        order = hashes.argsort(kind="stable")
-        hashes = hashes[order]
-        opens = np.ones(len(hashes) + 1, bool)
-        opens[1:-1] = hashes[1:] != hashes[:-1]
-        self.starts: Ints = runs.first[order]
-        self.lengths: Ints = lengths[order]
+        same = group(document.owner[runs.first], hashes)
+        self.starts: Ints = runs.first[same.order]
+        self.lengths: Ints = lengths[same.order]
         """By occurrence, as `starts` is. All that follow are by phrase."""
-        self.bounds: Ints = opens.nonzero()[0]
-        heads = self.bounds[:-1]
-        self.count: Ints = self.bounds[1:] - heads
-        self.first: Ints = self.starts[heads]
-        self.length: Ints = self.lengths[heads]
-        self.hashes: Hashes = hashes[heads]
+        self.bounds: Ints = same.bounds
+        self.count: Ints = same.sizes
+        firsts = same.firsts
+        self.first: Ints = runs.first[firsts]
+        self.length: Ints = lengths[firsts]
+        self.hashes: Hashes = hashes[firsts]
+        self.owner: Ints = document.owner[self.first]
 
     def __len__(self) -> int:
         return len(self.count)
@@ -36,10 +34,6 @@ class Phrases:
     @property
     def longest(self) -> int:
         return int(self.length.max(initial=1))
-
-    def occurrences(self, phrase: int) -> list[int]:
-        starts: list[int] = self.starts[self.bounds[phrase] : self.bounds[phrase + 1]].tolist()
-        return starts
 
     def total(self, values: Floats) -> Floats:
         """Sum values, one for each occurrence, by phrase."""
@@ -49,12 +43,18 @@ class Phrases:
         found: Bools = np.logical_or.reduceat(values, self.bounds[:-1])
         return found
 
-    def sum_words(self, values: Floats) -> Floats:
-        """Sum values, one for each word of the document along the last axis, over each phrase's first occurrence."""
-        sums = values.take(self.first, axis=-1)
+    def best(self, merits: Floats | Ints) -> Ints:
+        """Return for each phrase the occurrence with the highest merit; of equals, the first."""
+        highest = np.maximum.reduceat(merits, self.bounds[:-1])
+        best: Ints = (merits == highest.repeat(self.count)).nonzero()[0]
+        return best[best.searchsorted(self.bounds[:-1])]
+
+    def sum_words(self, values: Floats | Bools) -> Floats:
+        """Sum values, one for each word of the document, over each phrase's first occurrence."""
+        sums = values[self.first].astype(float)
         for extra in range(1, self.longest):
             longer = (self.length > extra).nonzero()[0]
-            sums[..., longer] += values.take(self.first[longer] + extra, axis=-1)
+            sums[longer] += values[self.first[longer] + extra]
         return sums
 
     def containments(self, among: Bools) -> tuple[Ints, Ints]:
@@ -62,13 +62,14 @@ class Phrases:
         words = self.document.stem if self.stem else self.document.word
         phrases = among.nonzero()[0]
         first, length = self.first[phrases], self.length[phrases]
-        own = hashes_at(words, first, length)
-        order = own.argsort()
+        owner = self.owner[phrases]
+        own = hashes_at(words, first, length) + owner
+        order = own.argsort(kind="stable")
         pairs = [np.zeros(0, np.intp)]
         offsets = np.arange(self.longest)
         for size in range(1, int(length.max(initial=1))):
             outer, offset = (length[:, None] >= size + offsets).nonzero()
-            parts = hashes_at(words, first[outer] + offset, np.full(len(outer), size))
+            parts = hashes_at(words, first[outer] + offset, np.full(len(outer), size)) + owner[outer]
             inner = order.take(own[order].searchsorted(parts), mode="clip")
             found = (own[inner] == parts) & (inner != outer)
             pairs.append(phrases[inner[found]] * len(self) + phrases[outer[found]])
@@ -79,5 +80,6 @@ def hashes_at(words: Hashes, first: Ints, length: Ints) -> Hashes:
     """Return the hashes that `Document.ngrams` has for these stretches of words."""
     hashes = words[first]
     for extra in range(1, int(length.max(initial=1))):
-        hashes = np.where(length > extra, extend(hashes, words.take(first + extra, mode="clip")), hashes)
+        longer = (length > extra).nonzero()[0]
+        hashes[longer] = extend(hashes[longer], words[first[longer] + extra])
     return hashes

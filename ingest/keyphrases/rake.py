@@ -3,7 +3,7 @@
 import numpy as np
 
 from ingest.keyphrases.core import Runs, WordScores, find_runs
-from ingest.keyphrases.method import DECIMALS, Method, Ranking, as_keyphrase, best_first, summed
+from ingest.keyphrases.method import DECIMALS, Method, Ranking, best_first, listing_of, summed
 from ingest.keyphrases.phrases import Phrases
 from ingest.keyphrases.results import Keyphrase
 from ingest.keyphrases.tagger import Tags
@@ -18,21 +18,21 @@ class Rake(Method):
     def rank(self, document: Document, marks: Ints) -> Ranking:
         return self._work(document, marks)[0]
 
-    def keyphrases(self, document: Document, marks: Ints, aliases: Aliases) -> list[Keyphrase]:
+    def keyphrases(self, document: Document, marks: Ints, aliases: Aliases) -> list[list[Keyphrase]]:
         ranking = self.rank(document, marks)
-        return list(ranking.listed(ranking.scores, aliases).values())
+        return [list(chosen.values()) for chosen in ranking.listed(ranking.scores, aliases)]
 
     def explain(self, document: Document, marks: Ints, aliases: Aliases) -> list[dict[str, object]]:
         ranking, words, (heads, absorbed) = self._work(document, marks)
-        phrases = ranking.phrases
+        phrases, listing = ranking.phrases, listing_of(ranking.phrases)
         own = summed(phrases, words.by(self.options.word_score))
         explanations: list[dict[str, object]] = []
-        for at, found in ranking.listed(ranking.scores, aliases).items():
+        for at, found in ranking.listed(ranking.scores, aliases)[0].items():
             first = phrases.first.item(at)
             last = first + phrases.length.item(at)
             explanation = found._asdict()
             explanation["words"] = words.describe(document, first, last, self.options.word_score)
-            members = [as_keyphrase(phrases, member, own.item(member), 0) for member in absorbed[heads == at]]
+            members = [listing.keyphrase(member, own.item(member), 0) for member in absorbed[heads == at].tolist()]
             if members:
                 explanation["absorbed"] = [{"phrase": member.phrase, "score": member.score} for member in members]
             explanations.append(explanation)
@@ -62,7 +62,7 @@ class Rake(Method):
             scores = (scores + np.bincount(heads, scores[members], len(scores))).round(DECIMALS)
             kept[members] = False
         best = best_first(phrases, scores, kept.nonzero()[0])
-        return Ranking(phrases, scores, best, options.keep(len(best))), words, absorbed
+        return Ranking(phrases, scores, best, [options.keep(len(order)) for order in best]), words, absorbed
 
 
 def short_runs(document: Document, content: Bools, max_words: int) -> Runs:

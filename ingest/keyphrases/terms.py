@@ -5,7 +5,7 @@ import numpy as np
 from ingest.keyphrases.results import Term
 from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.tally import gram_starts
-from ingest.text.arrays import Floats, Ints
+from ingest.text.arrays import Floats, Ints, group, within
 from ingest.text.document import Document
 from ingest.text.stopwords import LEARNT, NOT_A_WORD
 
@@ -25,8 +25,8 @@ MIN_GRAM_FREQUENCY = 3
 WEIGHT_DECIMALS = 4
 
 
-def terms(document: Document, marks: Ints, corpus: Corpus | None) -> list[Term]:
-    """Return the best terms, with weights whose squares add up to one.
+def terms(document: Document, marks: Ints, corpus: Corpus | None) -> list[list[Term]]:
+    """Return each article's best terms, with weights whose squares add up to one.
 
     Linear models take the weights as they are, and learn best when no few terms outweigh the rest: hence the roots.
     """
@@ -34,38 +34,40 @@ def terms(document: Document, marks: Ints, corpus: Corpus | None) -> list[Term]:
     usable = marks <= LEARNT
     starts = (usable.nonzero()[0], *gram_starts(document, usable, marks != NOT_A_WORD))
     found = np.concatenate([grams[at] for grams, at in zip(document.ngrams(3), starts, strict=True)])
-    if not len(found):
-        return []
-    hashes, earliest, ids = np.unique(found, return_index=True, return_inverse=True)
     places = np.concatenate(starts)
+    same = group(document.owner[places], found)
+    earliest = same.firsts
     first = places[earliest]
     length = 1 + (earliest >= len(starts[0])) + (earliest >= len(starts[0]) + len(starts[1]))
     single = length == 1
 
-    weight = np.sqrt(np.bincount(ids, SECTION_WEIGHTS[document.section[places]]))
-    weight *= 1 + OPENING_BONUS * np.exp(-first / OPENING_WORDS)
-    weight[~single] *= PHRASE_WEIGHT
-    worthy = single | (np.bincount(ids) > 1)
+    weight = np.sqrt(np.add.reduceat(SECTION_WEIGHTS[document.section[places[same.order]]], same.bounds[:-1]))
+    weight *= 1 + OPENING_BONUS * np.exp(-document.position[first] / OPENING_WORDS)
+    weight *= np.where(single, 1, PHRASE_WEIGHT)
+    worthy = single | (same.sizes > 1)
     if corpus:
         statistics = corpus.statistics
-        counts = statistics.phrases(hashes, length)
+        counts = statistics.phrases(found[earliest], length)
         weight *= _worth(counts[0], counts[1], corpus.articles)
         worthy |= counts[0] >= MIN_GRAM_FREQUENCY + statistics.noise[1]
 
     kept = worthy.nonzero()[0]
-    kept = kept[(-weight[kept]).argsort(kind="stable")[:TERMS]]
-    best = weight[kept]
-    shares = (best / np.sqrt(best @ best)).round(WEIGHT_DECIMALS).tolist()
-    return list(map(Term._make, zip(_spellings(document, first[kept], length[kept]), shares, strict=True)))
+    ranges = document.ranges(document.owner[first[kept]])
+    kept = np.concatenate([kept[own][(-weight[kept[own]]).argsort(kind="stable")[:TERMS]] for own in ranges])
+    first, best = first[kept], weight[kept]
+    owner = document.owner[first]
+    shares = (best / np.sqrt(np.bincount(owner, best * best))[owner]).round(WEIGHT_DECIMALS).tolist()
+    listed = list(map(Term._make, zip(_spellings(document, first, length[kept]), shares, strict=True)))
+    return [listed[own] for own in document.ranges(owner)]
 
 
 def _spellings(document: Document, first: Ints, length: Ints) -> list[str]:
-    text, stems = document.text, document.language.stems
-    spans = zip(document.start[first].tolist(), document.end[first].tolist(), strict=True)
-    spellings = [stems[text[start:end]] for start, end in spans]
+    words = document.lines(within(first, first + length)).split("\n")[:-1]
+    stems = list(map(document.language.stems.__getitem__, words))
+    starts = (length.cumsum() - length).tolist()
+    spellings = list(map(stems.__getitem__, starts))
     for term in (length > 1).nonzero()[0].tolist():
-        at = first.item(term)
-        spellings[term] = " ".join(map(document.language.stem, document.folded(at, at + length.item(term))))
+        spellings[term] = " ".join(stems[starts[term] : starts[term] + length.item(term)])
     return spellings
 
 

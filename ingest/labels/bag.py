@@ -3,12 +3,15 @@
 No stoplist, keyphrase or corpus count goes in. Those learn from categories and tags, and would give the labels away.
 """
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ingest.text.arrays import Hashes
+from ingest.article.model import Article
+from ingest.text.arrays import Hashes, group_by_key
+from ingest.text.batches import in_batches
 from ingest.text.document import Document
 
 MAX_WORDS = 5_000
@@ -20,7 +23,6 @@ OPENING_BONUS = 2.0
 STEM = np.dtype([("key", "<u4"), ("weight", "<f2"), ("first", "<u2")])
 Keys = NDArray[np.uint32]
 
-_POSITIONS = np.arange(MAX_WORDS, dtype=np.uint64)
 _POSITION_WEIGHTS = 1 + OPENING_BONUS * np.exp(-np.arange(MAX_WORDS) / OPENING_WORDS)
 
 
@@ -40,19 +42,26 @@ def keys_of(hashes: Hashes) -> Keys:
     return hashes.astype(np.uint32)
 
 
-def bag_of(document: Document) -> Bag:
-    keys = keys_of(document.stem[:MAX_WORDS])
-    # Sorting key and position as one number is several times quicker than `np.unique`.
-    ordered = np.sort(keys.astype(np.uint64) << 32 | _POSITIONS[: len(keys)])
-    positions = ordered.astype(np.uint32).astype(np.intp)
-    keys = keys[positions]
-    is_first = np.ones(len(keys), bool)
-    is_first[1:] = keys[1:] != keys[:-1]
-    starts = is_first.nonzero()[0]
+def bags_of(document: Document) -> list[Bag]:
+    """Return each article's bag."""
+    at = (document.position < MAX_WORDS).nonzero()[0]
+    same = group_by_key(document.owner[at], keys_of(document.stem[at]))
+    firsts, at = at[same.firsts], at[same.order]
+    weights = SECTION_WEIGHTS[document.section[at]] * _POSITION_WEIGHTS[document.position[at]]
+    stems = np.empty(len(firsts), STEM)
+    stems["key"] = keys_of(document.stem[firsts])
+    stems["weight"] = np.sqrt(np.add.reduceat(weights, same.bounds[:-1]))
+    stems["first"] = document.position[firsts]
+    language = language_group(document.language.code)
+    return [Bag(language, stems[own]) for own in document.ranges(document.owner[firsts])]
 
-    weights = SECTION_WEIGHTS[document.section[positions]] * _POSITION_WEIGHTS[positions]
-    stems = np.empty(len(starts), STEM)
-    stems["key"] = keys[starts]
-    stems["weight"] = np.sqrt(np.add.reduceat(weights, starts))
-    stems["first"] = positions[starts]
-    return Bag(language_group(document.language.code), stems)
+
+def bags_by_id(articles: Mapping[int, Article]) -> dict[int, Bag]:
+    bags = in_batches(lambda batch: bags_of(Document(*batch)), list(articles.values()))
+    return dict(zip(articles, bags, strict=True))
+
+
+def bag_of(document: Document) -> Bag:
+    """The document must hold one article."""
+    (bag,) = bags_of(document)
+    return bag

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ingest.labels.bag import Bag, bag_of, language_group
+from ingest.labels.bag import Bag, bag_of, bags_of, language_group
 from ingest.labels.model import Label, Model
 from ingest.text.document import Document
 from ingest.text.language import STANDARD
@@ -37,12 +37,11 @@ class Classifier:
         return Verdict(self.id, self.version, self.model.label(bag) if self.covers(bag.language) else ())
 
 
-def classify(document: Document, classifiers: Sequence[Classifier]) -> tuple[Verdict, ...]:
-    """Return a verdict for each classifier, in their order."""
+def classify(document: Document, classifiers: Sequence[Classifier]) -> list[tuple[Verdict, ...]]:
+    """Return for each article a verdict of each classifier, in their order."""
     if not classifiers:
-        return ()
-    bag = bag_of(document)
-    return tuple(classifier.verdict(bag) for classifier in classifiers)
+        return [()] * len(document.articles)
+    return [tuple(classifier.verdict(bag) for classifier in classifiers) for bag in bags_of(document)]
 
 
 def label_rows(classifiers: Sequence[Classifier], verdicts: Sequence[Verdict]) -> list[dict[str, object]]:

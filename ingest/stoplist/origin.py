@@ -1,11 +1,14 @@
 """Where an article comes from, as far as the counts care: its source, and its part of the corpus."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from ingest.article.model import Article
-from ingest.text.arrays import digest
+from ingest.text.arrays import Hashes, Ints, digest, hashes
 from ingest.web.urls import source_of
 
 PARTS = 8
@@ -17,15 +20,22 @@ _SECOND_LEVELS = ("ac", "co", "com", "gov", "net", "org")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
-class Origin(NamedTuple):
-    host: str
+class Origins(NamedTuple):
+    """All are by article."""
+
+    hosts: Sequence[str]
     """Or the source that a file names. Empty for all articles that have neither: they count as one source."""
-    source: int
+    source: Hashes
     """The host's hash."""
-    part: int
+    part: Ints
 
 
-def origin_of(article: Article) -> Origin:
+def origins_of(articles: Sequence[Article]) -> Origins:
+    hosts, parts = zip(*map(_host_and_part, articles), strict=True)
+    return Origins(hosts, hashes(hosts), np.array(parts))
+
+
+def _host_and_part(article: Article) -> tuple[str, int]:
     host = source_of(article.url)
     # The part follows from what stays the same when a stored article is revised.
     if host:
@@ -34,8 +44,7 @@ def origin_of(article: Article) -> Origin:
         name = f"{article.id}\n{article.title}"
     else:
         name = f"{article.title}\n{article.body}"
-    host = host or article.source.lower()
-    return Origin(host, int.from_bytes(digest(host), "little", signed=True), digest(name)[0] % PARTS)
+    return host or article.source.lower(), digest(name)[0] % PARTS
 
 
 def is_own_name(name: str, host: str) -> bool:

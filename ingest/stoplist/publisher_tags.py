@@ -5,7 +5,7 @@ tag stands in the text. An article's first entry has no tag, and its last bit sa
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ingest.article.model import Article
 from ingest.stoplist import sketch
-from ingest.stoplist.origin import PARTS, Origin, is_own_name
+from ingest.stoplist.origin import PARTS, Origins, is_own_name
 from ingest.stoplist.sketch import STEMS, Cells, keys_of
 from ingest.text.arrays import Bools, Floats, Hashes, Ints
 from ingest.text.document import Document
@@ -37,19 +37,29 @@ _GLOSS = re.compile(r"\s\([^()]*\)$")
 _SLUG_JOINTS = str.maketrans("-_", "  ")
 
 
-def tag_entries(document: Document, article: Article, origin: Origin) -> bytes:
-    place = (origin.source & _SOURCE_MASK) << _SOURCE_SHIFT | origin.part << _PART_SHIFT
-    entries = set()
-    if spellings := _spellings(article.tags, origin):
-        tags = Document(Article("", "", "\n\n".join(spellings), article.language))
-        firsts = (tags.gap == PARAGRAPH).nonzero()[0]
-        lengths = np.diff(firsts, append=len(tags)).tolist()
-        longest = max(lengths, default=1)
-        own, in_text = tags.ngrams(longest), document.ngrams(longest)
-        for first, length in zip(firsts.tolist(), lengths, strict=True):
-            tag = own[length - 1].item(first)
-            entries.add(tag >> _TAG_SHIFT << _TAG_SHIFT | place | (tag in in_text[length - 1]))
-    return np.array([place | bool(entries), *sorted(entries)], ENTRY).tobytes()
+def tag_entries(document: Document, origins: Origins) -> list[bytes]:
+    """Return each article's entries."""
+    places = ((origins.source & _SOURCE_MASK) << _SOURCE_SHIFT | origins.part << _PART_SHIFT).tolist()
+    entries: list[set[int]] = [set() for _ in places]
+    for article, tag, in_text in _tags(document, origins):
+        entries[article].add(tag >> _TAG_SHIFT << _TAG_SHIFT | places[article] | in_text)
+    rows = ([place | bool(own), *sorted(own)] for place, own in zip(places, entries, strict=True))
+    return [np.array(row, ENTRY).tobytes() for row in rows]
+
+
+def _tags(document: Document, origins: Origins) -> Iterator[tuple[int, int, bool]]:
+    """Yield for each tag its article's number, its hash, and whether it stands in that article."""
+    lists = [_spellings(each.tags, host) for each, host in zip(document.articles, origins.hosts, strict=True)]
+    if not any(lists):
+        return
+    tags = Document(*(Article("", "", "\n\n".join(listed), document.articles[0].language) for listed in lists))
+    firsts = (tags.gap == PARAGRAPH).nonzero()[0]
+    lengths = np.diff(firsts, append=len(tags)).tolist()
+    longest = max(lengths, default=1)
+    own, in_text, bounds = tags.ngrams(longest), document.ngrams(longest), document.bounds.tolist()
+    for article, first, length in zip(tags.owner[firsts].tolist(), firsts.tolist(), lengths, strict=True):
+        tag, start = own[length - 1].item(first), bounds[article]
+        yield article, tag, tag in in_text[length - 1][start : max(start, bounds[article + 1] - length + 1)]
 
 
 def tagged_part(entries: bytes) -> int | None:
@@ -57,12 +67,12 @@ def tagged_part(entries: bytes) -> int | None:
     return entries[0] >> _PART_SHIFT & PARTS - 1 if entries and entries[0] & 1 else None
 
 
-def _spellings(tags: Sequence[str], origin: Origin) -> list[str]:
+def _spellings(tags: Sequence[str], host: str) -> list[str]:
     """Return the tags as a text would have them: "Mercury (planet)" as "Mercury", a slug also with spaces."""
     spellings = []
     for tag in tags[:MAX_TAGS]:
         tag = _GLOSS.sub("", " ".join(tag.split()))
-        if len(tag) <= MAX_TAG_LETTERS and not is_own_name(tag, origin.host):
+        if len(tag) <= MAX_TAG_LETTERS and not is_own_name(tag, host):
             spellings.append(tag)
             if " " not in tag and (spaced := tag.translate(_SLUG_JOINTS)) != tag:
                 spellings.append(spaced)
@@ -128,7 +138,7 @@ class TagStatistics:
         self._tags = tags
         self._codes = codes.reshape(PARTS, len(TagUses._fields), len(tags))
         self._shares = shares.reshape(PARTS, -1)
-        self._any = [bool(codes.any()) for codes in self._codes]
+        self._any = np.array([codes.any() for codes in self._codes], bool)
 
     @classmethod
     def summarise(cls, counts: TagCounts, tagged_stems: Cells, stems: Cells) -> "TagStatistics":
@@ -146,17 +156,19 @@ class TagStatistics:
     def to_parts(self) -> list[bytes]:
         return [self._tags.astype("<i8").tobytes(), self._codes.tobytes(), self._shares.tobytes()]
 
-    def teaches(self, part: int) -> bool:
-        return self._any[part]
+    def teaches(self, parts: Ints) -> Bools:
+        return self._any[parts]
 
-    def look_up(self, part: int, hashes: Hashes) -> TagUses:
-        """Look up phrases by `Document.ngrams`, for a part that the table `teaches`."""
+    def look_up(self, parts: Ints, hashes: Hashes) -> TagUses:
+        """Look up phrases by `Document.ngrams`, each for its part. The table must hold some tags."""
         wanted = hashes >> _TAG_SHIFT
         at = self._tags.searchsorted(wanted)
-        codes = self._codes[part].take(at, axis=1, mode="clip") * (self._tags.take(at, mode="clip") == wanted)
-        return TagUses(*sketch.LEVELS.take(codes))
+        found = (self._tags.take(at, mode="clip") == wanted).nonzero()[0]
+        uses = np.zeros((len(TagUses._fields), len(hashes)), np.float32)
+        uses[:, found] = sketch.LEVELS.take(self._codes[parts[found], :, at[found]]).T
+        return TagUses(*uses)
 
-    def share(self, part: int, stems: Hashes) -> Floats:
-        """Return the share of the articles with each stem that teach this part: those in other parts that have tags."""
-        shares: Floats = self._shares[part].take(STEMS.slots(keys_of(stems))).mean(axis=0, dtype=np.float32)
+    def share(self, parts: Ints, stems: Hashes) -> Floats:
+        """Return the share of the articles with each stem that teach its part: those in other parts that have tags."""
+        shares: Floats = self._shares[parts, STEMS.slots(keys_of(stems))].mean(axis=0, dtype=np.float32)
         return shares / _FULL_SHARE

@@ -1,6 +1,8 @@
 """One article's share of the corpus counts, as bytes that can be stored, added and later subtracted."""
 
 import struct
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,10 +12,11 @@ from ingest.article.model import Article
 from ingest.errors import InputError
 from ingest.stoplist.groups import GROUPS, groups_of
 from ingest.stoplist.habits import habit_uses
-from ingest.stoplist.origin import origin_of
+from ingest.stoplist.origin import origins_of
 from ingest.stoplist.publisher_tags import ENTRY, tag_entries
 from ingest.stoplist.sketch import keys_of
-from ingest.text.arrays import Bools, Ints
+from ingest.text.arrays import Bools, Hashes, Ints, group_by_key
+from ingest.text.batches import in_batches
 from ingest.text.document import Document
 from ingest.text.language import CAPITAL, CLITIC, NOMINAL, NONWORD, STANDARD, VERBAL
 from ingest.text.patterns import SPACE
@@ -77,72 +80,89 @@ class Tally(NamedTuple):
 
 def gram_starts(document: Document, content: Bools, inner: Bools) -> tuple[Ints, Ints]:
     """Return where the bigrams and the trigrams start: content at both ends, `inner` between, no punctuation."""
-    joined = document.gap[1 : len(content)] == SPACE
+    joined = document.gap[1:] == SPACE
     pairs = content[:-1] & content[1:] & joined
     triples = content[:-2] & inner[1:-1] & content[2:] & joined[:-1] & joined[1:]
     return pairs.nonzero()[0], triples.nonzero()[0]
 
 
-def tally(document: Document, article: Article) -> bytes:
-    """Count an article. The result depends on no option and on no learnt list."""
-    content = (standard_stopwords(document.language).mark(document) == CONTENT)[:MAX_WORDS]
-    flags = document.flags[:MAX_WORDS]
-    is_word = flags & (NONWORD | CLITIC) == 0
+def tallies(document: Document) -> list[bytes]:
+    """Count each article. The result depends on no option and on no learnt list."""
+    owner, counted = document.owner, document.position < MAX_WORDS
+    content = (standard_stopwords(document.language).mark(document) == CONTENT) & counted
+    is_word = ~document.has(NONWORD | CLITIC) & counted
     uses = _uses(document, content)
 
     at = is_word.nonzero()[0]
+    standard = document.has(STANDARD)
     # The words that could be learnt sort before the standard ones.
-    keys = keys_of(document.word[at]) | (flags[at] & STANDARD).astype(np.int64) << 32
-    words, firsts = _records(WORD, keys, uses[:1, at])
+    records, firsts = _records(WORD, 2 * owner[at] + standard[at], document.word[at], uses[:1, at])
     at = at[firsts]
-    spellings = _spellings(document, at[flags[at] & STANDARD == 0])
+    words = _by_article(document, records, owner[at])
+    spellings = _spellings(document, at[~standard[at]])
 
     at = content.nonzero()[0]
-    stems = _records(STEM, keys_of(document.stem[at]), uses[:, at])[0]
+    stems = _counted(document, STEM, owner[at], document.stem[at], uses.take(at, axis=1))
 
     _, bigrams, trigrams = document.ngrams(3)
     pairs, triples = gram_starts(document, content, is_word)
     hashes = np.concatenate((bigrams[pairs], trigrams[triples]))
-    grams = _records(GRAM, keys_of(hashes), np.ones((1, len(hashes)), _PACKED))[0]
+    grams = _counted(
+        document, GRAM, owner[np.concatenate((pairs, triples))], hashes, np.ones((1, len(hashes)), _PACKED)
+    )
 
-    origin = origin_of(article)
-    hashes, about = habit_uses(document, origin)
-    habits = _records(GRAM, keys_of(hashes[:MAX_WORDS]), about[None, :MAX_WORDS].astype(_PACKED))[0]
-    tags = tag_entries(document, article, origin)
-    return Tally(int(is_word.sum()), groups_of(article), words, stems, grams, spellings, habits, tags).to_bytes()
+    origins = origins_of(document.articles)
+    owners, hashes, about = habit_uses(document, origins, counted)
+    habits = _counted(document, GRAM, owners, hashes, about[None].astype(_PACKED))
+
+    lengths = [int(np.count_nonzero(is_word[first:last])) for first, last in pairwise(document.bounds.tolist())]
+    groups, tags = map(groups_of, document.articles), tag_entries(document, origins)
+    return [each.to_bytes() for each in map(Tally, lengths, groups, words, stems, grams, spellings, habits, tags)]
+
+
+def tallies_of(articles: Iterable[Article]) -> list[bytes]:
+    """Count any number of articles, in any languages."""
+    return in_batches(lambda batch: tallies(Document(*batch)), list(articles))
 
 
 def _uses(document: Document, content: Bools) -> NDArray[np.uint64]:
     """Say which of `STEM_FIELDS` each word counts for, in two `_PACKED` rows."""
-    size = len(content)
-    flags, joined = document.flags[:size], document.gap[1:size] == SPACE
-    uses = np.ones((8, size), bool)
-    uses[1] = document.telling[:size]
-    uses[2] = uses[1] & (flags & CAPITAL > 0)
-    before = flags[:-1] * joined
-    uses[3:5, :1] = False
-    uses[3, 1:] = before & NOMINAL
-    uses[4, 1:] = before & VERBAL
+    joined = document.gap[1:] == SPACE
+    uses = np.ones((8, len(document)), bool)
+    uses[1] = document.telling
+    uses[2] = document.telling & document.has(CAPITAL)
+    uses[3] = document.follows(document.has(NOMINAL))
+    uses[4] = document.follows(document.has(VERBAL))
     uses[5, 1:] = ~(joined & content[:-1])
     uses[6, :-1] = ~(joined & content[1:])
     return uses.T.astype(_COUNT, order="C").view(_PACKED).T
 
 
-def _records(dtype: np.dtype[Any], keys: Ints, uses: NDArray[np.uint64]) -> tuple[bytes, Ints]:
-    """Sum the uses of each distinct key; also return one place where each key stands."""
-    order = keys.argsort()
-    keys = keys[order]
-    new = np.ones(len(keys), bool)
-    np.not_equal(keys[1:], keys[:-1], out=new[1:])
-    starts = new.nonzero()[0]
-    records = np.empty(len(starts), dtype)
-    records["key"] = keys[starts]
-    sums = np.ascontiguousarray(np.add.reduceat(uses.take(order, axis=1), starts, axis=1).T, _PACKED)
+def _records(dtype: np.dtype[Any], owners: Ints, hashes: Hashes, uses: NDArray[np.uint64]) -> tuple[NDArray[Any], Ints]:
+    """Sum the uses of each owner's distinct keys; also return where each first stands."""
+    keys = keys_of(hashes)
+    same = group_by_key(owners, keys)
+    firsts = same.firsts
+    records = np.empty(len(firsts), dtype)
+    records["key"] = keys[firsts]
+    sums = np.ascontiguousarray(np.add.reduceat(uses.take(same.order, axis=1), same.bounds[:-1], axis=1).T, _PACKED)
     records["counts"] = np.minimum(sums.view(_COUNT)[:, : dtype["counts"].shape[0]], 255)
-    return records.tobytes(), order[starts]
+    return records, firsts
 
 
-def _spellings(document: Document, at: Ints) -> bytes:
-    text = document.text
-    spans = zip(document.start[at].tolist(), document.end[at].tolist(), strict=True)
-    return document.language.fold("\n".join([text[start:end] for start, end in spans])).encode(errors="replace")
+def _counted(
+    document: Document, dtype: np.dtype[Any], owners: Ints, hashes: Hashes, uses: NDArray[np.uint64]
+) -> list[bytes]:
+    records, firsts = _records(dtype, owners, hashes, uses)
+    return _by_article(document, records, owners[firsts])
+
+
+def _by_article(document: Document, records: NDArray[Any], owners: Ints) -> list[bytes]:
+    return [records[own].tobytes() for own in document.ranges(owners)]
+
+
+def _spellings(document: Document, at: Ints) -> list[bytes]:
+    text = document.lines(at)
+    ends = np.concatenate(([0], (document.end[at] - document.start[at] + 1).cumsum()))
+    texts = (text[ends[own.start] : ends[own.stop]] for own in document.ranges(document.owner[at]))
+    return [document.language.fold(lines[:-1]).encode(errors="replace") for lines in texts]

@@ -87,6 +87,18 @@ def group(owners: Ints, hashes: Hashes) -> Groups:
     return Groups(order, opens.nonzero()[0])
 
 
+def group_by_key(owners: Ints, keys: NDArray[np.uint32]) -> Groups:
+    """As `group`, with each owner's groups in the order of their keys."""
+    return group(owners, (keys.astype(np.int64) - 2**31) << 32)
+
+
+def within(first: Ints, last: Ints) -> Ints:
+    """Return the positions from each `first` up to its `last`, one span after the other."""
+    lengths = last - first
+    positions: Ints = np.arange(lengths.sum()) + (last - lengths.cumsum()).repeat(lengths)
+    return positions
+
+
 def covered(first: Ints, last: Ints, size: int) -> Bools:
     """Say which of `size` positions lie in a span from `first` up to `last`. The spans must not overlap."""
     steps = np.zeros(size + 1, np.int8)

@@ -6,14 +6,14 @@ Nothing looks across an article's ends: its results are the same alone and in an
 
 from copy import copy
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise, starmap
 
 import numpy as np
 
 from ingest.article.model import Article
 from ingest.text import language as flag
 from ingest.text import segmenters
-from ingest.text.arrays import MAX_OWNERS, Bools, Floats, Hashes, Ints, covered, extend, group
+from ingest.text.arrays import MAX_OWNERS, Bools, Floats, Hashes, Ints, covered, extend, group, within
 from ingest.text.language import RECORD, language
 from ingest.text.limit import MAX_CHARACTERS
 from ingest.text.memo import Allowance, Memo
@@ -117,8 +117,8 @@ class Document:
         return self.section_starts.item(first), self.section_starts.item(first + len(SECTIONS)) - len(_PARTING)
 
     def highest(self, values: Floats, owners: Ints) -> Floats:
-        """Return in place of each value the highest that its article has. No value may be below -1."""
-        highest = np.full(len(self.articles), -1, values.dtype)
+        """Return in place of each value the highest that its article has."""
+        highest = np.full(len(self.articles), values.min(initial=0), values.dtype)
         np.maximum.at(highest, owners, values)
         found: Floats = highest[owners]
         return found
@@ -189,7 +189,7 @@ class Document:
         sentence: Ints = (self.gap >= SENTENCE).cumsum() - 1
         return sentence
 
-    @property
+    @cached_property
     def position(self) -> Ints:
         """The number of each word within its article, from 0."""
         position: Ints = np.arange(len(self)) - self.bounds[:-1].repeat(self.sizes)
@@ -262,10 +262,24 @@ class Document:
         return other
 
     @property
-    def unsegmented(self) -> bool:
-        """Whether most of the text is in a script that has no spaces between words."""
+    def unsegmented(self) -> Bools:
+        """By article: whether most of the text is in a script that has no spaces between words."""
+        unspaced = self.has(flag.UNSEGMENTED)
+        if not unspaced.any():
+            return np.zeros(len(self.articles), bool)
         lengths = self.end - self.start
-        return bool(2 * lengths[self.has(flag.UNSEGMENTED)].sum() > lengths.sum())
+        return np.bincount(self.owner, np.where(unspaced, lengths, -lengths), len(self.articles)) > 0
+
+    def ranges(self, owners: Ints) -> list[slice]:
+        """Return each article's part of some entries that are in the order of their `owners`."""
+        return list(starmap(slice, pairwise(owners.searchsorted(np.arange(len(self.articles) + 1)).tolist())))
+
+    def lines(self, at: Ints) -> str:
+        """Return these words as they stand, each with a line end after it."""
+        first, last = self.start[at], self.end[at] + 1
+        letters = np.frombuffer(f"{self.text}\n".encode("utf-32-le", "surrogatepass"), "<u4").take(within(first, last))
+        letters[(last - first).cumsum() - 1] = ord("\n")
+        return str(letters.data, "utf-32-le", "surrogatepass")
 
     def ngrams(self, longest: int, stem: bool = True) -> list[Hashes]:
         """Return for n from 1 the hash of the n words that start at each position, whatever parts them."""

@@ -26,7 +26,7 @@ def save(db: Connection, labelled: Mapping[int, tuple[Article, Sequence[Verdict]
     written: list[tuple[int, Verdict]] = []
     for article_id, (article, verdicts) in labelled.items():
         if [(verdict.classifier_id, verdict.version) for verdict in verdicts] != versions:
-            verdicts = classify(Document(article), current)
+            verdicts = classify(Document(article), current)[0]
         written += ((article_id, verdict) for verdict in verdicts)
     run(db, UPSERT, rows=as_rows(written))
 

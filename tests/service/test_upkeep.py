@@ -2,8 +2,8 @@
 
 import json
 
-from ingest.analysis import Tokenised
 from ingest.stoplist.counts import Counts
+from ingest.stoplist.tally import tallies_of
 from schema.articles import records
 from schema.database import connect, transact
 from tests.faults import state_of
@@ -20,7 +20,7 @@ def counted_afresh(newsrake):
     engine = connect(newsrake.database_url)
     articles = transact(engine, records.load, newsrake.column("select id from articles where duplicate_of is null"))
     engine.dispose()
-    counts.fold(Tokenised(article).tally for article in articles.values())
+    counts.fold(tallies_of(articles.values()))
     return {"en": counts.digest()}
 
 

@@ -2,16 +2,16 @@
 
 import pickle
 from collections import defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from tempfile import SpooledTemporaryFile
-from typing import Self
+from typing import NamedTuple, Self
 
 import zstandard
 
-from ingest.analysis import Analysis, Knowledge, Tokenised, analyse
+from ingest.analysis import Analysis, Knowledge, Tokenised, analyse_batch
 from ingest.article.model import Article
 from ingest.errors import InputError, NewsrakeError, RejectedError, UsageError
 from ingest.keyphrases.extractor import Extractor
@@ -19,6 +19,7 @@ from ingest.sources.read import to_article
 from ingest.sources.record import Record, unreadable
 from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.counts import Counts
+from ingest.text.batches import failing_alone
 from ingest.web.page import Page
 from worker.files.batches import batches_of, blame, singly
 from worker.files.extract_rows import row_of
@@ -31,8 +32,15 @@ SPOOL_IN_MEMORY = 64 * 2**20
 # Folding costs much the same for one tally as for hundreds.
 FOLD_TALLIES = 500
 
-Waiting = tuple[str, Tokenised | bytes]
-"""A row to come, with its place: an article to rank, or the finished line of a skipped page."""
+
+class Waiting(NamedTuple):
+    """Rows to come, each with its place: an article to rank, or the finished line of a skipped page."""
+
+    items: Sequence[tuple[str, Article | bytes]] = ()
+    tokenised: Sequence[Tokenised] = ()
+
+    def packed(self) -> bytes:
+        return zstandard.compress(pickle.dumps(self, pickle.HIGHEST_PROTOCOL), -1)
 
 
 @dataclass(slots=True)
@@ -77,7 +85,7 @@ class Extraction:
         with closing(contained(partial(_count, self._seconds), batches, self._processes, singly)) as results:
             for result in results:
                 if isinstance(result, Lost):
-                    result = FirstPass(1, _pack([]), errors=[blame(result.job[0].place)])
+                    result = FirstPass(1, Waiting().packed(), errors=[blame(result.job[0].place)])
                 for error in result.errors:
                     self._report(error)
                 self._keep(result.packed)
@@ -99,7 +107,7 @@ class Extraction:
         with closing(contained(work, batches, self._processes, _packed_singly)) as results:
             for result in results:
                 if isinstance(result, Lost):
-                    result = SecondPass(errors=[blame(place) for place, _ in _unpack(result.job)])
+                    result = SecondPass(errors=[blame(place) for place, _ in _unpack(result.job).items])
                 for error in result.errors:
                     self._report(error)
                 yield result.lines
@@ -118,41 +126,52 @@ def _folded(counts: Counts, tallies: list[bytes]) -> Counts:
     return counts
 
 
-def _pack(items: list[Waiting]) -> bytes:
-    return zstandard.compress(pickle.dumps(items, pickle.HIGHEST_PROTOCOL), -1)
-
-
-def _unpack(packed: bytes) -> list[Waiting]:
-    items: list[Waiting] = pickle.loads(zstandard.decompress(packed))
-    return items
+def _unpack(packed: bytes) -> Waiting:
+    waiting: Waiting = pickle.loads(zstandard.decompress(packed))
+    return waiting
 
 
 def _packed_singly(packed: bytes) -> Iterator[bytes]:
-    return map(_pack, singly(_unpack(packed)))
+    return (Waiting([item]).packed() for item in _unpack(packed).items)
 
 
 def _count(seconds: float, records: list[Record]) -> FirstPass:
     result = FirstPass(len(records))
-    kept: list[Waiting] = []
-    for record in records:
-        try:
-            with time_limit(seconds):
-                item = _tokenised(record.parsed())
-        except InputError as error:
-            result.errors.append(str(error))
-        except Exception as error:
-            result.errors.append(unreadable(record.place, error))
+    tokenised: list[Tokenised] = []
+
+    def tokenise(batch: list[Article]) -> list[bytes]:
+        with time_limit(seconds):
+            tokenised.append(Tokenised(batch))
+        return tokenised[-1].tallies
+
+    items = [_item_of(record, seconds) for record in records]
+    tallies = iter(failing_alone(tokenise, [item for item in items if isinstance(item, Article)]))
+    kept: list[tuple[str, Article | bytes]] = []
+    for record, item in zip(records, items, strict=True):
+        if isinstance(item, Article):
+            if isinstance(tally := next(tallies), Exception):
+                item = tally
+            else:
+                result.tallies.append((item.language, tally))
+        if isinstance(item, Exception):
+            result.errors.append(str(item) if isinstance(item, InputError) else unreadable(record.place, item))
         else:
             kept.append((record.place, item))
-            if isinstance(item, Tokenised) and item.tally:
-                result.tallies.append((item.article.language, item.tally))
-    result.packed = _pack(kept)
+    result.packed = Waiting(kept, tokenised).packed()
     return result
 
 
-def _tokenised(record: Record) -> Tokenised | bytes:
+def _item_of(record: Record, seconds: float) -> Article | bytes | Exception:
     try:
-        return Tokenised(replace(to_article(record), id=record.id))
+        with time_limit(seconds):
+            return _article_or_line(record.parsed())
+    except Exception as error:
+        return error
+
+
+def _article_or_line(record: Record) -> Article | bytes:
+    try:
+        return replace(to_article(record), id=record.id)
     except RejectedError as error:
         url = record.item.url if isinstance(record.item, Page) else ""
         nothing = Article("", "", "", "und", url, record.id)
@@ -160,17 +179,22 @@ def _tokenised(record: Record) -> Tokenised | bytes:
 
 
 def _rank(extractor: Extractor, corpora: dict[str, Corpus], seconds: float, packed: bytes) -> SecondPass:
-    result = SecondPass()
-    for place, item in _unpack(packed):
-        if isinstance(item, bytes):
-            result.lines.append(item)
-            continue
-        try:
-            with time_limit(seconds):
-                analysis = analyse(item, extractor, Knowledge(corpora.get(item.article.language)))
-                result.lines.append(json_line(row_of(item.article, analysis)))
-        except UsageError:
-            raise
-        except Exception as error:
-            result.errors.append(unreadable(place, error))
+    waiting, result = _unpack(packed), SecondPass()
+    ready = {each.document.articles: each for each in waiting.tokenised}
+
+    def lines_of(batch: list[Article]) -> list[bytes]:
+        with time_limit(seconds):
+            tokenised = ready.get(tuple(batch)) or Tokenised(batch)
+            analyses = analyse_batch(tokenised, extractor, Knowledge(corpora.get(batch[0].language)))
+            return list(map(json_line, map(row_of, batch, analyses)))
+
+    lines = iter(failing_alone(lines_of, [item for _, item in waiting.items if isinstance(item, Article)]))
+    for place, item in waiting.items:
+        line = item if isinstance(item, bytes) else next(lines)
+        if isinstance(line, UsageError):
+            raise line
+        if isinstance(line, Exception):
+            result.errors.append(unreadable(place, line))
+        else:
+            result.lines.append(line)
     return result

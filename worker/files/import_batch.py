@@ -18,7 +18,7 @@ from schema.database import is_outage, transact
 from schema.worklist import importing, listing, outcomes
 from schema.worklist.outcomes import Outcome, Setback
 from worker.files.import_places import Place, Text, places_of, text_of
-from worker.pipeline import Pipeline
+from worker.pipeline import Arrival, Pipeline
 from worker.settings import Settings
 from worker.supervision.watchdog import time_limit
 
@@ -85,30 +85,32 @@ class BatchImporter:
         transact(self._engine, importing.note_known, [each.address for each in places if each.is_known], self._run)
         new = {place.imported: place for place in places if not place.is_known}
         transact(self._engine, self._pipeline.refresh)
-        finished = [(imported, self._outcome(place)) for imported, place in new.items()]
+        with time_limit(self._seconds):
+            found = self._pipeline.outcomes([_arrival(place) for place in new.values()])
+        finished = list(zip(new, map(_as_first_seen, new.values(), found), strict=True))
         written = outcomes.commit(self._engine, finished, partial(importing.save, run_id=self._run))
         return [_fate(new[imported].text.record.place, importing.final(outcome)) for imported, outcome in written]
 
-    def _outcome(self, place: Place) -> Outcome:
-        record, article = place.text.record, place.text.article
-        if isinstance(article, Article):
-            article = replace(article, url=place.article_url)
-        with time_limit(self._seconds):
-            page = record.item if isinstance(record.item, Page) else None
-            outcome = self._pipeline.outcome(place.address, article, page)
-        if isinstance(outcome, Result) and record.first_seen:
-            return replace(outcome, first_seen=record.first_seen)
-        return outcome
-
     def redo(self, article_ids: list[int]) -> list[Fate]:
         transact(self._engine, self._pipeline.refresh)
-        finished = []
-        for task in transact(self._engine, importing.redo_tasks, article_ids):
-            if task.article:
-                with time_limit(self._seconds):
-                    finished.append((task, self._pipeline.outcome(task.url, task.article)))
+        tasks = transact(self._engine, importing.redo_tasks, article_ids)
+        with time_limit(self._seconds):
+            found = self._pipeline.outcomes([Arrival(task.url, task.article) for task in tasks if task.article])
+        finished = list(zip([task for task in tasks if task.article], found, strict=True))
         outcomes.commit(self._engine, finished, outcomes.save)
         return []
+
+
+def _arrival(place: Place) -> Arrival:
+    item, article = place.text.record.item, place.text.article
+    if isinstance(article, Article):
+        article = replace(article, url=place.article_url)
+    return Arrival(place.address, article, item if isinstance(item, Page) else None)
+
+
+def _as_first_seen(place: Place, outcome: Outcome) -> Outcome:
+    first_seen = place.text.record.first_seen
+    return replace(outcome, first_seen=first_seen) if first_seen and isinstance(outcome, Result) else outcome
 
 
 def _fate(place: str, outcome: Outcome) -> Fate:

@@ -6,9 +6,8 @@ from collections.abc import Callable, Mapping
 
 from sqlalchemy import Connection, Engine
 
-from ingest.labels.bag import Bag, bag_of
+from ingest.labels.bag import Bag, bags_by_id
 from ingest.labels.classifier import Classifier
-from ingest.text.document import Document
 from schema.articles import records
 from schema.database import allow_long_work, transact
 from schema.labels import backlog, classifiers
@@ -62,9 +61,8 @@ def _label_next(db: Connection, classifier_id: int, after: int, known: KnownBags
     bags = {
         article_id: known[article_id, digest] for article_id, digest in digests.items() if (article_id, digest) in known
     }
+    bags |= bags_by_id(records.load(db, list(digests.keys() - bags.keys())))
     verdicts = {article_id: classifier.verdict(bag) for article_id, bag in bags.items()}
-    for article_id, article in records.load(db, list(digests.keys() - bags.keys())).items():
-        verdicts[article_id] = classifier.verdict(bag_of(Document(article)))
     if verdicts:
         backlog.write(db, classifier, dict(sorted(verdicts.items())))
     return list(digests)

@@ -7,11 +7,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Engine
 
-from ingest.article.model import Article
-from ingest.labels.bag import Bag, bag_of, language_group
+from ingest.labels.bag import Bag, bags_by_id, language_group
 from ingest.labels.training.tidying import Origin, Tidied, Written, tidy
 from ingest.labels.training.train import Example
-from ingest.text.document import Document
 from schema.articles import records
 from schema.database import transact
 from schema.labels import examples as stored
@@ -108,12 +106,8 @@ def _read(engine: Engine, articles: Sequence[Stored], processes: int) -> dict[in
     ids = sorted(article.id for article in articles)
     batches = (transact(engine, records.load, [*ids[at : at + BATCH]]) for at in range(0, len(ids), BATCH))
     bags: dict[int, Bag] = {}
-    with progress("articles read", len(ids)) as bar, closing(spread(_bags, batches, processes)) as results:
+    with progress("articles read", len(ids)) as bar, closing(spread(bags_by_id, batches, processes)) as results:
         for batch in results:
             bags |= batch
             bar.update(len(batch))
     return bags
-
-
-def _bags(articles: dict[int, Article]) -> dict[int, Bag]:
-    return {article_id: bag_of(Document(article)) for article_id, article in articles.items()}

@@ -34,9 +34,9 @@ def explain_address(settings: Settings, url: str) -> dict[str, Any]:
 
 
 def explain_article(settings: Settings, article_id: int) -> Explanation:
-    from ingest.analysis import Tokenised
     from ingest.keyphrases.extractor import Extractor
     from ingest.labels.classifier import explain_labels
+    from ingest.text.document import Document
     from schema.labels import classifiers
     from worker.corpora import load_knowledge
 
@@ -54,4 +54,4 @@ def explain_article(settings: Settings, article_id: int) -> Explanation:
         caveat = f"this explains {extractor.version}; give the service's keyphrase options to match what is stored"
     elif stored_phrases != [row["phrase"] for row in keyphrases]:
         caveat = "its stoplist version's statistics are no longer kept, so this differs from what is stored"
-    return Explanation(facts, keyphrases, explain_labels(Tokenised(article).document, current), caveat)
+    return Explanation(facts, keyphrases, explain_labels(Document(article), current), caveat)

@@ -16,7 +16,7 @@ from ingest.keyphrases.stoplists import Stoplists
 from ingest.keyphrases.tagger import tagged
 from ingest.keyphrases.textrank import TextRank
 from ingest.stoplist.corpus import Corpus
-from ingest.stoplist.tally import tally
+from ingest.stoplist.tally import tallies
 from ingest.text.arrays import Bools, Hashes, Ints, hashes
 from ingest.text.document import Document
 from ingest.text.stopwords import CONTENT
@@ -41,7 +41,7 @@ class Experiment:
         self.data, self.whole_phrases = data, whole_phrases
         self.tests = list(held_out(data.labels, folds, repeats))
         self.documents = [Document(article) for article in data.articles]
-        self.tallies = list(map(tally, self.documents, data.articles))
+        self.tallies = [tallies(document)[0] for document in self.documents]
         self.tagged = [tagged(document, options.tagger) for document in self.documents]
         stoplists = Stoplists(options.stoplist)
         self.fixed_list = "file" if options.stoplist else "standard"
@@ -71,7 +71,7 @@ class Experiment:
         @cache
         def bag(article: int, marks: int) -> Hashes:
             document = self.tagged[article]
-            phrases, _, order, keep = method.rank(document, self.marks[article][marks])
+            phrases, _, (order,), (keep,) = method.rank(document, self.marks[article][marks])
             best = order[:keep]
             if self.whole_phrases:
                 return phrases.hashes[best]
@@ -90,9 +90,9 @@ class Experiment:
 
         def bags(corpora: dict[str, Corpus]) -> list[Hashes]:
             found = []
-            for article, document in zip(self.data.articles, self.tagged, strict=True):
+            for document in self.tagged:
                 corpus = corpora.get(document.language.code)
-                listed = extractor.keyphrases(article, document, corpus, extractor.mark(document, corpus))
+                (listed,) = extractor.keyphrases(document, corpus, extractor.mark(document, corpus))
                 keys = [keyphrase.key for keyphrase in listed]
                 found.append(hashes(keys if self.whole_phrases else " ".join(keys).split()))
             return found

@@ -26,7 +26,7 @@ class Candidates(Phrases):
     """Phrases whose occurrences are in the order of the text. `first` and `length` give a name's fullest form."""
 
     def __init__(self, reading: Reading, runs: Runs, hashes: Hashes, forms: Runs | None = None) -> None:
-        """A mention's hash is the number of its subject, and `forms` has the form to show for each subject."""
+        """`forms` has the form to show for each subject of the names, whose mentions have `_name_hashes`."""
         document = reading.document
         super().__init__(document, runs, reading.options.stem, hashes)
         self.reading = reading
@@ -35,8 +35,11 @@ class Candidates(Phrases):
         self.subject: Ints = np.full(len(self), NO_NAME)
         self.kind: Ints = np.full(len(self), CONCEPT)
         if forms:
-            names = slice(*self.hashes.searchsorted((0, len(forms.first))))
-            subjects = self.subject[names] = self.hashes[names]
+            subjects = np.full(len(document), NO_NAME)
+            subjects[document.names.first] = document.names.subject
+            subjects = subjects[self.opening]
+            names = ((subjects != NO_NAME) & (self.hashes == _name_hashes(document)[subjects])).nonzero()[0]
+            subjects = self.subject[names] = subjects[names]
             self.first[names] = forms.first[subjects]
             self.length[names] = forms.last[subjects] - self.first[names]
             self.kind[names] = document.names.kind[subjects]
@@ -44,7 +47,7 @@ class Candidates(Phrases):
         """The hashes by which the corpus knows the phrases."""
         self.tag_uses = TagUses(*np.zeros((2, len(self)), np.float32))
         if reading.tags:
-            self.tag_uses = reading.tags.look_up(reading.origin.part, self.stems)
+            self.tag_uses = reading.tags.look_up(reading.origins.part[self.owner], self.stems)
         # A margin on each side lets neighbours be looked up with no check.
         self._repeats = np.zeros((int(self.lengths.max(initial=1)) + 4, len(document) + 4), np.float32)
         self._repeats[self.lengths, self.starts + 2] = (self.count * (self.count > 1)).repeat(self.count)
@@ -54,7 +57,7 @@ class Candidates(Phrases):
     def only(self, chosen: Bools) -> Self:
         """Return some of the phrases. What is known of their surroundings is still that of all."""
         some, at = copy(self), chosen.nonzero()[0]
-        for name in ("count", "first", "length", "hashes", "opening", "subject", "kind", "stems"):
+        for name in ("count", "first", "length", "hashes", "owner", "opening", "subject", "kind", "stems"):
             setattr(some, name, getattr(self, name)[at])
         some.tag_uses = TagUses(self.tag_uses.tagged[at], self.tag_uses.held[at])
         occurrences = chosen.repeat(self.count)
@@ -77,13 +80,6 @@ class Candidates(Phrases):
         around: Floats = self._repeats.take(length * width + first + steps).max(axis=0)
         return around
 
-    def sum_words(self, values: Floats | Bools) -> Floats:
-        """Quicker than the exact sum, and exact enough for a model."""
-        before = np.zeros(len(values) + 1)
-        values.cumsum(out=before[1:])
-        sums: Floats = before[self.first + self.length] - before[self.first]
-        return sums
-
     @cached_property
     def corpus_counts(self) -> GramCounts:
         """How many articles hold each phrase, and how many repeat it. Phrases of four words are not counted."""
@@ -96,9 +92,9 @@ class Candidates(Phrases):
         """Estimate how many of the articles whose tags teach this one hold each phrase."""
         if (tags := self.reading.tags) is None:
             return np.zeros(len(self), np.float32)
-        edges = self.document.stem[np.concatenate((self.first, self.first + self.length - 1))]
-        share = tags.share(self.reading.origin.part, edges).reshape(2, -1).min(axis=0)
-        holders: Floats = np.maximum(self.corpus_counts.df * share, self.tag_uses.held)
+        parts, stem = self.reading.origins.part[self.owner], self.document.stem
+        share = np.minimum(tags.share(parts, stem[self.first]), tags.share(parts, stem[self.first + self.length - 1]))
+        holders: Floats = np.maximum(self.corpus_counts.df * share * tags.teaches(parts), self.tag_uses.held)
         return holders
 
 
@@ -135,7 +131,13 @@ def propose(reading: Reading) -> Candidates:
     listed = (before[forms.last] > before[forms.first]) & (forms.last - forms.first <= reading.options.max_words)
     kept = listed[names.subject] & ~reading.habits.words[names.first]
     runs = Runs(np.concatenate((runs.first, names.first[kept])), np.concatenate((runs.last, names.last[kept])))
-    return Candidates(reading, runs, np.concatenate((hashes, names.subject[kept])), forms)
+    return Candidates(reading, runs, np.concatenate((hashes, _name_hashes(document)[names.subject[kept]])), forms)
+
+
+def _name_hashes(document: Document) -> Hashes:
+    """Return for each subject a hash that no word or phrase has, nor another subject of its article."""
+    first = document.names.first[document.names.fullest]
+    return extend(document.position[first].astype(np.int64) + 1, document.word[first])
 
 
 def _forms_to_show(document: Document, max_words: int) -> Ints:

@@ -16,8 +16,8 @@ from ingest.keyphrases.ranked.candidates import Candidates
 from ingest.keyphrases.ranked.reading import Reading, read
 from ingest.keyphrases.stoplists import Stoplists
 from ingest.stoplist.corpus import Corpus
-from ingest.stoplist.origin import origin_of
-from ingest.stoplist.tally import tally
+from ingest.stoplist.origin import origins_of
+from ingest.stoplist.tally import tallies_of
 from ingest.text.arrays import Bools
 from ingest.text.document import Document
 from ingest.text.frequencies import NO_LIST
@@ -59,7 +59,7 @@ def by_language(items: Sequence[Labelled]) -> dict[str, list[Labelled]]:
 
 def corpus_of(items: Sequence[Labelled]) -> Corpus:
     """Count articles of one language."""
-    return Corpus.from_tallies(items[0].article.language, (tally(Document(article), article) for article, _ in items))
+    return Corpus.from_tallies(items[0].article.language, tallies_of(article for article, _ in items))
 
 
 def plain_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Iterator[Example]:
@@ -78,7 +78,7 @@ def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Ite
     """
     chance, stoplists = random.Random(0), Stoplists(options.stoplist)
     articles = [replace(article, tags=keyphrases) for article, keyphrases in items]
-    tallies = [tally(Document(article), article) for article in articles]
+    tallies = tallies_of(articles)
 
     def corpora(sizes: tuple[int, int]) -> Iterator[tuple[Corpus, list[int]]]:
         rest = chance.sample(range(len(items)), len(items))
@@ -128,7 +128,7 @@ def _with_or_without_lead(article: Article, chance: random.Random) -> Article:
 def _read(
     document: Document, article: Article, corpus: Corpus | None, options: KeyphraseOptions, stoplists: Stoplists
 ) -> Reading:
-    return read(document, stoplists.mark(document, corpus), corpus, options, origin_of(article))
+    return read(document, stoplists.mark(document, corpus), corpus, options, origins_of([article]))
 
 
 def _keys(gold: Sequence[str], document: Document) -> frozenset[str]:

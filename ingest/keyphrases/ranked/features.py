@@ -15,7 +15,7 @@ from ingest.keyphrases.ranked.candidates import NO_NAME, Candidates
 from ingest.keyphrases.tagger import NOUN
 from ingest.stoplist.statistics import StemCounts
 from ingest.text import language as flag
-from ingest.text.arrays import Floats, Ints
+from ingest.text.arrays import Floats, Ints, within
 from ingest.text.frequencies import LEVELS_A_DECADE, NO_LIST
 from ingest.text.names.gazetteer import REGION, TOWN
 from ingest.text.names.mentions import CONCEPT, ORGANISATION, PERSON, PLACE
@@ -71,10 +71,10 @@ def glance(candidates: Candidates, scores: WordScores) -> Features:
         "one word": length == 1,
         "two words": length == 2,
         "occurrences (log)": np.log(candidates.count, dtype=np.float32),
-        "occurrences by section, against the most (log)": weighted - weighted.max(),
-        "first position (log)": np.log1p(candidates.opening, dtype=np.float32),
+        "occurrences by section, against the most (log)": weighted - document.highest(weighted, candidates.owner),
+        "first position (log)": np.log1p(document.position[candidates.opening], dtype=np.float32),
         "in the title": document.section[candidates.opening] == 0,
-        "RAKE score, against the best (log)": rake - rake.max(),
+        "RAKE score, against the best (log)": rake - document.highest(rake, candidates.owner),
         "a whole name": candidates.kind != CONCEPT,
         "a place": candidates.kind == PLACE,
         "words in its run": scores.run_length[first] - length,
@@ -111,7 +111,7 @@ def _words(candidates: Candidates, scores: WordScores, at: Ints) -> Columns:
         "rarity in the corpus": rare,
         "RAKE degree (log)": np.log1p(scores.degree[at]),
         "RAKE ratio (log)": np.log1p(scores.ratio[at]),
-        "first position (log)": np.log1p(first),
+        "first position (log)": np.log1p(document.position[first]),
         "in the title": document.section[first] == 0,
         "occurrences times rarity": rare * (log_count + 0.5),
         "commonness in the language (log)": common,
@@ -162,10 +162,10 @@ def _neighbours(candidates: Candidates, at: Ints) -> Columns:
 def _settings(candidates: Candidates) -> tuple[Features, Floats]:
     """Average over a phrase's occurrences what stands around it. Also return how often it fills its run."""
     document, starts = candidates.document, candidates.starts
-    size, ends = len(document), starts + candidates.lengths
+    owner, ends = document.owner[starts], starts + candidates.lengths
     lasts = ends - 1
-    # Past the last word comes the first, which no space joins to anything.
-    edges = np.concatenate((starts, ends % size))
+    # Past an article's last word comes its first, which no space joins to anything.
+    edges = np.concatenate((starts, np.where(ends == document.bounds[owner + 1], document.bounds[owner], ends)))
     joined = document.gap[edges] == SPACE
     neighbours = _neighbours(candidates, np.concatenate((starts - 1, edges[len(starts) :])))
     near = _stack(neighbours) * joined
@@ -185,9 +185,9 @@ def _settings(candidates: Candidates) -> tuple[Features, Floats]:
         "cuts a name": document.name_joints[starts] | document.name_joints[ends],
         "in quotation marks": quoted[: len(starts)] & quoted[len(starts) :],
         "opens a sentence": document.gap[starts] >= SENTENCE,
-        "mean position": starts / size,
+        "mean position": document.position[starts] / document.sizes[owner],
         "is a name": document.proper[starts] & document.proper[lasts],
-        "in the opening words": starts < OPENING_WORDS,
+        "in the opening words": document.position[starts] < OPENING_WORDS,
         "inflected": document.word[lasts] != document.stem[lasts],
     }
     sums = np.add.reduceat(np.concatenate((left, right, _stack(own))), candidates.bounds[:-1], axis=1)
@@ -197,7 +197,8 @@ def _settings(candidates: Candidates) -> tuple[Features, Floats]:
 
 
 def _phrases(candidates: Candidates, glanced: Columns, whole: Floats, word_counts: tuple[Floats, Floats]) -> Columns:
-    statistics, size = candidates.reading.statistics, len(candidates.document)
+    document, statistics = candidates.document, candidates.reading.statistics
+    size = document.sizes[candidates.owner]
     opening, length, count = candidates.opening, candidates.length, candidates.count
     corpus = candidates.corpus_counts
     articles = statistics.articles if statistics else 0
@@ -216,18 +217,18 @@ def _phrases(candidates: Candidates, glanced: Columns, whole: Floats, word_count
         "occurrences by section, against the most (log)": glanced["occurrences by section, against the most (log)"],
         "times that it fills its run (log)": np.log1p(whole),
         "first position (log)": glanced["first position (log)"],
-        "first position, as a share of the text": opening / size,
+        "first position, as a share of the text": document.position[opening] / size,
         "spread over the text": (candidates.starts[candidates.bounds[1:] - 1] - opening) / size,
         "in the title": glanced["in the title"],
         "rarity in the corpus": rare,
         "repeated within other articles": counted * (corpus.repeated_df + 0.3) / (corpus.df + 3),
-        "occurrences times rarity, against the most (log)": salience - salience.max(),
+        "occurrences times rarity, against the most (log)": salience - document.highest(salience, candidates.owner),
         "RAKE score, against the best (log)": glanced["RAKE score, against the best (log)"],
         "share of its first word's occurrences (log)": np.minimum(log_count - word_counts[0], 0),
         "share of its last word's occurrences (log)": np.minimum(log_count - word_counts[1], 0),
         "size of the corpus (log)": np.full(len(count), log(min(articles, FULL_CORPUS) + 1)),
         # Models in the first format read no further.
-        "length of the text (log)": np.full(len(count), log(size)),
+        "length of the text (log)": np.log(size),
         **_names(candidates),
         "a tag of other articles (log)": np.log1p(np.minimum(tagged, MANY_TAGS)),
         "tagged articles that hold it (log)": np.log1p(np.minimum(holders, MANY_TAGS)),
@@ -241,15 +242,17 @@ def _names(candidates: Candidates) -> Columns:
     last = candidates.first + candidates.length - 1
     named = subject != NO_NAME
     region, town = document.known[last] & _PLACE_LISTS > 0
+    names = document.names
+    mentions = np.log1p(np.bincount(names.subject, minlength=len(names.kind)))
     # The entry past the last name serves the phrases that are none.
-    mentions = np.log1p(np.bincount(document.names.subject, minlength=len(document.names.kind) + 1))
+    mentions = np.append(mentions - document.highest(mentions, document.owner[names.first[names.fullest]]), 0)
     return {
         "a person": candidates.kind == PERSON,
         "an organisation": candidates.kind == ORGANISATION,
         "a country or a region": region & named,
         "a town": town & named,
         "an office": (document.flags[last] & flag.ROLE > 0) & ~named,
-        "mentions, against the most named (log)": (mentions[subject] - mentions.max()) * named,
+        "mentions, against the most named (log)": mentions[subject],
         "words derived from the name (log)": np.log1p(_derived(candidates)),
         "the subject of the source's articles that name it": candidates.reading.habits.subject_share[subject],
     }
@@ -262,7 +265,8 @@ def _derived(candidates: Candidates) -> Floats:
         name = document.names.printed[candidates.subject.item(phrase)]
         if len(name) >= _ROOT_LETTERS:
             root = name[: max(_ROOT_LETTERS, len(name) - 2)]
-            counts[phrase] = document.text.count(root) + document.text.count(f" {root.lower()}")
+            own = document.text_range(candidates.owner.item(phrase))
+            counts[phrase] = document.text.count(root, *own) + document.text.count(f" {root.lower()}", *own)
     return (counts - candidates.count).clip(0)
 
 
@@ -271,7 +275,7 @@ def describe(candidates: Candidates, scores: WordScores, glanced: Features) -> F
     length = candidates.length
     ends = length.cumsum()
     starts = ends - length
-    columns = _words(candidates, scores, np.arange(ends[-1]) + (candidates.first - starts).repeat(length))
+    columns = _words(candidates, scores, within(candidates.first, candidates.first + length))
     words = _stack(columns)
     first, last = words.take(starts, axis=1), words.take(ends - 1, axis=1)
     mean = np.add.reduceat(words, starts, axis=1) / length.astype(np.float32)

@@ -17,7 +17,7 @@ from ingest.keyphrases.ranked.candidates import Candidates
 from ingest.keyphrases.ranked.features import Features, glance
 from ingest.keyphrases.ranked.network import Network
 from ingest.keyphrases.ranked.reading import FITTED_WEIGHTS, Reading, read
-from ingest.stoplist.origin import origin_of
+from ingest.stoplist.origin import origins_of
 from ingest.text.arrays import Floats
 from ingest.text.document import Document
 from ingest.text.language import Language
@@ -92,7 +92,7 @@ def _try_out(model: Model, languages: list[str]) -> None:
     """Fail now, rather than on the first article, if the arrays do not fit each other or the features."""
     article = Article("pier", "", "ferry terminal", "und")
     document = Document(article)
-    reading = read(document, np.zeros(len(document), np.int8), None, KeyphraseOptions(), origin_of(article))
+    reading = read(document, np.zeros(len(document), np.int8), None, KeyphraseOptions(), origins_of([article]))
     candidates, scores = model.propose(reading), reading.word_scores(FITTED_WEIGHTS)
     glanced = glance(candidates, scores)
     values = model.describe(candidates, scores, glanced).values

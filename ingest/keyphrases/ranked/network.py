@@ -20,9 +20,10 @@ class Layers:
     """Layers of rectified units. The first layer's bias depends on the language, and carries its annotators' taste."""
 
     def __init__(self, data: Mapping[str, Any]) -> None:
-        self._weights = [np.array(layer, np.float32) for layer in data["weights"]]
-        self._biases = [np.array(bias, np.float32)[:, None] for bias in data["biases"]]
-        self._tastes = {code: np.array(bias, np.float32)[:, None] for code, bias in data["tastes"].items()}
+        # In single precision, a score's last digits would depend on how many candidates are scored at once.
+        self._weights = [np.array(layer, float) for layer in data["weights"]]
+        self._biases = [np.array(bias, float)[:, None] for bias in data["biases"]]
+        self._tastes = {code: np.array(bias, float)[:, None] for code, bias in data["tastes"].items()}
         self._offsets = {code: float(offset) for code, offset in data.get("offsets", {}).items()}
 
     def taste_of(self, code: str) -> str:

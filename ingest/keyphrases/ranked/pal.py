@@ -63,8 +63,8 @@ class Pal(ABC):
         pattern = 2**candidates.length - 2
         for word in range(LONGEST):
             pattern += 2**word * (other.take(candidates.first + word, mode="clip") & (word < candidates.length))
-        size = len(document)
-        return Features(np.array([candidates.count / size * idf, candidates.first / size, pattern], np.float32), PARTS)
+        size, place = document.sizes[candidates.owner], document.position[candidates.first]
+        return Features(np.array([candidates.count / size * idf, place / size, pattern], np.float32), PARTS)
 
     @abstractmethod
     def log_odds(self, values: Floats, language: str) -> Floats: ...

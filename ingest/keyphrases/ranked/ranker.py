@@ -1,4 +1,4 @@
-"""Scores an article's candidates with a model, picks the best, and says what moved each."""
+"""Scores articles' candidates with a model, picks the best, and says what moved each."""
 
 import numpy as np
 
@@ -7,10 +7,10 @@ from ingest.keyphrases.ranked.candidates import Candidates
 from ingest.keyphrases.ranked.features import Features, glance
 from ingest.keyphrases.ranked.model import Model
 from ingest.keyphrases.ranked.reading import FITTED_WEIGHTS, Reading
-from ingest.keyphrases.ranked.selection import Selection
+from ingest.keyphrases.ranked.selection import Pool, Selection
 from ingest.keyphrases.ranked.wholeness import fragments
 from ingest.keyphrases.results import Keyphrase
-from ingest.text.arrays import Bools, Floats
+from ingest.text.arrays import Bools, Floats, Ints
 
 EFFECTS_SHOWN = 8
 MIN_POOL = 60
@@ -19,7 +19,7 @@ POOL = 3
 
 
 def rank(model: Model, reading: Reading) -> "Ranking | None":
-    """Return None if the article has no candidate that could be listed."""
+    """Return None if no article has a candidate that could be listed."""
     proposed = model.propose(reading)
     if not len(proposed):
         return None
@@ -49,7 +49,8 @@ class Ranking:
         self._language = reading.document.language
         self._fitted = reading.word_scores(FITTED_WEIGHTS)
         self._scores = self._fitted if options.weights == FITTED_WEIGHTS else reading.word_scores(options.weights)
-        self._keep = options.keep(int(np.count_nonzero(allowed)))
+        counts = np.bincount(proposed.owner[allowed], minlength=len(reading.document.articles))
+        self._keeps = list(map(options.keep, counts.tolist()))
 
         self._glanced = glance(proposed, self._fitted)
         pool = self._pool(allowed)
@@ -77,7 +78,7 @@ class Ranking:
             self._shift(shifts.tagged(candidates, self._model.reads_tags))
         self._shift(shifts.most_named(candidates, self._odds))
         if self._reweighted:
-            self._shift(shifts.reweighted(self._rake, candidates.sum_words(self._fitted.degree)))
+            self._shift(shifts.reweighted(candidates, self._rake, candidates.sum_words(self._fitted.degree)))
 
     @property
     def _reweighted(self) -> bool:
@@ -85,39 +86,47 @@ class Ranking:
 
     def _pool(self, allowed: Bools) -> Bools:
         """Leave out the hopeless, which are most, before their features are built."""
-        size = max(MIN_POOL, POOL * self._keep)
         # The sieve knows nothing of the user's weights, which may lift any phrase.
-        if self._reweighted or np.count_nonzero(allowed) <= size:
-            return allowed
-        rough = self._model.sift(self._glanced.values, self._language.code)
+        rough = None if self._reweighted else self._model.sift(self._glanced.values, self._language.code)
         if rough is None:
             return allowed
-        pool = np.zeros(len(allowed), bool)
-        pool[np.where(allowed, -rough, np.inf).argpartition(size)[:size]] = True
+        pool, doubts = allowed.copy(), np.where(allowed, -rough, np.inf)
+        for own, keep in zip(self.proposed.document.ranges(self.proposed.owner), self._keeps, strict=True):
+            size = max(MIN_POOL, POOL * keep)
+            if own.stop - own.start > size:
+                pool[own][doubts[own].argpartition(size)[size:]] = False
         return pool
 
     def _shift(self, shift: shifts.Shift) -> None:
         self._shifts.append(shift)
         self._odds = self._odds + shift.effect
 
-    def _choose(self) -> dict[int, Keyphrase]:
+    def _best_first(self) -> list[Ints]:
+        owner = self._candidates.owner
+        order = np.lexsort((-self._odds, owner))
+        return [order[own] for own in self._candidates.document.ranges(owner)]
+
+    def _choose(self) -> list[dict[int, Keyphrase]]:
         absorbed: set[int] = set()
         if self._options.cluster:
-            best = (-self._odds).argsort(kind="stable")[: POOL * self._keep]
-            shift, members = shifts.cluster(self._candidates, self._odds, best)
+            best = [order[: POOL * keep] for order, keep in zip(self._best_first(), self._keeps, strict=True)]
+            shift, members = shifts.cluster(self._candidates, self._odds, np.concatenate(best))
             self._shift(shift)
             absorbed.update(members.tolist())
-        selection = Selection(self._candidates)
+        pool, lists = Pool(self._candidates), []
         scores, rake_scores = probability(self._odds).round(6).tolist(), self._rake.round(6).tolist()
-        for phrase in (-self._odds).argsort(kind="stable").tolist():
-            if phrase not in absorbed:
-                selection.offer(phrase, scores[phrase], rake_scores[phrase])
-            if len(selection.chosen) == self._keep:
-                break
-        return selection.chosen
+        for article, (order, keep) in enumerate(zip(self._best_first(), self._keeps, strict=True)):
+            selection = Selection(pool, article)
+            for phrase in order.tolist():
+                if phrase not in absorbed:
+                    selection.offer(phrase, scores[phrase], rake_scores[phrase])
+                if len(selection.chosen) == keep:
+                    break
+            lists.append(selection.chosen)
+        return lists
 
-    def keyphrases(self) -> list[Keyphrase]:
-        return list(self._chosen.values())
+    def keyphrases(self) -> list[list[Keyphrase]]:
+        return [list(chosen.values()) for chosen in self._chosen]
 
     def all_scores(self) -> Floats:
         """Return the model's own probability for each of `proposed`."""
@@ -125,10 +134,11 @@ class Ranking:
         return probability(self._model.log_odds(features.values, self._language.code))
 
     def explain(self) -> list[dict[str, object]]:
+        """The document must hold one article."""
         candidates = self._candidates
         average = self._features.values.mean(axis=1)
         rows: list[dict[str, object]] = []
-        for phrase, found in self._chosen.items():
+        for phrase, found in self._chosen[0].items():
             first = candidates.first.item(phrase)
             last = first + candidates.length.item(phrase)
             words = self._scores.describe(candidates.document, first, last, self._options.word_score)

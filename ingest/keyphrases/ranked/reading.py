@@ -1,4 +1,4 @@
-"""An article as the ranker reads it."""
+"""Articles as the ranker reads them."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from ingest.keyphrases.tagger import tagged
 from ingest.stoplist.aliases import NO_ALIASES, Aliases
 from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.habits import Habits, find_habits
-from ingest.stoplist.origin import Origin
+from ingest.stoplist.origin import Origins
 from ingest.stoplist.publisher_tags import TagStatistics
 from ingest.stoplist.statistics import Statistics
 from ingest.text.arrays import Ints
@@ -24,22 +24,25 @@ class Reading(NamedTuple):
     marks: Ints
     statistics: Statistics | None
     options: KeyphraseOptions
-    origin: Origin
+    origins: Origins
     habits: Habits
     tags: TagStatistics | None
-    """None where no other article's tags teach this one anything."""
+    """None where no other article's tags teach these anything."""
     aliases: Aliases
 
     def word_scores(self, weights: tuple[float, float, float]) -> WordScores:
         return WordScores(self.document, find_runs(self.document, self.marks == CONTENT), weights, self.options.stem)
 
 
-def read(document: Document, marks: Ints, corpus: Corpus | None, options: KeyphraseOptions, origin: Origin) -> Reading:
-    """The document must have words."""
+def read(
+    document: Document, marks: Ints, corpus: Corpus | None, options: KeyphraseOptions, origins: Origins
+) -> Reading:
     document = tagged(document, options.tagger)
     statistics = corpus.statistics if corpus and corpus.articles else None
-    habits = find_habits(document, origin, statistics)
+    habits = find_habits(document, origins, statistics)
     if corpus and corpus.pinned_out:
         habits = habits.without(corpus.pinned_out.covered(document), document)
-    tags = statistics.tags if statistics and statistics.tags.teaches(origin.part) else None
-    return Reading(document, marks, statistics, options, origin, habits, tags, corpus.aliases if corpus else NO_ALIASES)
+    tags = statistics.tags if statistics and statistics.tags.teaches(origins.part).any() else None
+    return Reading(
+        document, marks, statistics, options, origins, habits, tags, corpus.aliases if corpus else NO_ALIASES
+    )

@@ -27,6 +27,8 @@ NOUNLESS_PENALTY = 1.5
 MORE_HEED = 0.4
 MAIN_MENTIONS = 3
 MAIN_RANK = 7
+JUST_AHEAD = 1e-4
+"""A tie would be settled by rounding errors."""
 LOOSE_PENALTY = 1.2
 
 
@@ -48,8 +50,8 @@ def habitual(candidates: Candidates) -> Bools:
     """Say which are names that the source repeats whatever the subject. A place or a usual tag is never one."""
     habits: Bools = candidates.reading.habits.names[candidates.subject] & (candidates.subject != NO_NAME)
     habits &= (candidates.kind != PLACE) & (candidates.kind != CONCEPT)
-    if candidates.tag_uses.held[habits].any():
-        habits &= 2 * candidates.tag_uses.held <= candidates.tagged_holders
+    if len(tagged := (habits & (candidates.tag_uses.held > 0)).nonzero()[0]):
+        habits[tagged] = (2 * candidates.tag_uses.held <= candidates.tagged_holders)[tagged]
     return habits
 
 
@@ -106,10 +108,14 @@ def not_nominal(candidates: Candidates) -> Shift:
 def most_named(candidates: Candidates, odds: Floats) -> Shift:
     """Whom or what the article names most is among its first keyphrases, however unknown the name."""
     mentions = candidates.count * (candidates.kind != CONCEPT)
-    most = mentions.argmax()
-    effect = np.zeros(len(odds))
-    if mentions[most] >= MAIN_MENTIONS and len(odds) > MAIN_RANK:
-        effect[most] = max(0, np.partition(odds, -MAIN_RANK)[-MAIN_RANK] - odds[most])
+    # Of names that are mentioned equally often, the first to be named has the lowest subject.
+    claims = mentions * len(candidates.document) - candidates.subject
+    ranges, effect = candidates.document.ranges(candidates.owner), np.zeros(len(odds))
+    most_named = (claims == candidates.document.highest(claims, candidates.owner)) & (mentions >= MAIN_MENTIONS)
+    for most in most_named.nonzero()[0].tolist():
+        rivals = np.sort(odds[ranges[candidates.owner[most]]])
+        if len(rivals) > MAIN_RANK and odds[most] < rivals[-MAIN_RANK]:
+            effect[most] = rivals[-MAIN_RANK] + JUST_AHEAD - odds[most]
     return Shift("phrase: the name that the article mentions most", mentions, effect)
 
 
@@ -120,9 +126,16 @@ def everywhere(candidates: Candidates, articles: int) -> Shift:
     return Shift("phrase: share of the articles that hold it", share, effect)
 
 
-def reweighted(chosen: Floats, fitted: Floats) -> Shift:
+def reweighted(candidates: Candidates, chosen: Floats, fitted: Floats) -> Shift:
     """Move a phrase as far as the user's section weights and word score move its RAKE score."""
-    ours, theirs = (scores / max(float(scores.mean()), 1e-9) + 0.05 for scores in (chosen, fitted))
+    owner = candidates.owner
+
+    def against_the_mean(scores: Floats) -> Floats:
+        means = np.bincount(owner, scores)[owner] / np.bincount(owner)[owner]
+        shares: Floats = scores / np.maximum(means, 1e-9) + 0.05
+        return shares
+
+    ours, theirs = against_the_mean(chosen), against_the_mean(fitted)
     return Shift("phrase: RAKE score by your weights and word score", chosen, np.log(ours / theirs))
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ingest.analysis import Tokenised, analyse
+from ingest.analysis import analyse
 from ingest.article.model import Article
 from ingest.errors import InputError
 from ingest.keyphrases.extractor import Extractor
@@ -117,11 +117,6 @@ def test_the_explanation_follows_the_keyphrases(method):
     explained = orjson.loads(orjson.dumps(extractor.explain(STORY)))
     listed = [(found.phrase, found.score, found.rake_score) for found in analyse(STORY, extractor).keyphrases]
     assert [(row["phrase"], row["score"], row["rake_score"]) for row in explained] == listed
-
-
-def test_counting_first_changes_nothing():
-    extractor = Extractor(KeyphraseOptions())
-    assert analyse(Tokenised(STORY), extractor) == analyse(STORY, extractor)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -162,7 +162,7 @@ def test_the_terms_behind_a_label_are_its_subjects_and_add_up_to_its_score(model
 
 def test_a_classifier_for_one_language_gives_others_no_labels(model):
     classifiers = [Classifier(1, "english", 1, "en", model), Classifier(2, "norsk", 3, "nb", model)]
-    english, norwegian = classify(document(text(1, "sport")), classifiers)
+    [(english, norwegian)] = classify(document(text(1, "sport")), classifiers)
     assert english.labels[0].label == "sport" and norwegian == (2, 3, ())
 
 

@@ -15,11 +15,11 @@ from ingest.stoplist.groups import GROUPS, groups_of
 from ingest.stoplist.sketch import GRAMS, keys_of
 from ingest.stoplist.statistics import Statistics
 from ingest.stoplist.tables import Tables
-from ingest.stoplist.tally import MAX_WORDS, Tally
+from ingest.stoplist.tally import MAX_WORDS, Tally, tallies_of
 from ingest.text.arrays import extend, hashes
-from tests.newsroom import articles, counted, tallies
+from tests.newsroom import articles, counted
 
-TALLIES = tallies(articles(150))
+TALLIES = tallies_of(articles(150))
 
 
 def folded(added, removed=()):
@@ -47,7 +47,7 @@ def test_order_batching_and_storage_change_nothing(shuffled, cut):
 @settings(derandomize=True, max_examples=25, deadline=None)
 @given(st.text(), st.text(), st.lists(st.text(), max_size=12), st.sampled_from(["en", "nb", "tr", "el", "zh", "und"]))
 def test_removing_any_article_undoes_adding_it(title, body, categories, language):
-    extra = tallies([Article(title, "", body, language, categories=tuple(categories))])
+    extra = tallies_of([Article(title, "", body, language, categories=tuple(categories))])
     counts = folded(TALLIES + extra * 3)
     assert counts.articles == 153
     counts.fold([], extra * 3)
@@ -132,7 +132,7 @@ def test_spellings_are_forgotten_as_a_word_grows_rare():
 def test_sizes_are_bounded():
     assert len(folded(TALLIES[:1]).to_bytes()) < 5_000
     huge = story(" ".join(f"w{number}x" for number in range(4 * MAX_WORDS)))
-    assert Tally.from_bytes(tallies([huge])[0]).length == MAX_WORDS
+    assert Tally.from_bytes(tallies_of([huge])[0]).length == MAX_WORDS
     for number in range(1, 3000, 7):
         tags = tuple(f"tag {number} {other}" for other in range(50))
         groups = groups_of(story("", categories=tags, published=datetime(number, 5, 5, tzinfo=UTC)))
@@ -141,7 +141,7 @@ def test_sizes_are_bounded():
 
 def test_categories_count_the_same_in_any_case_and_order():
     plain = story("A pier.", categories=("sport", "local"))
-    assert tallies([plain]) == tallies([replace(plain, categories=("Local ", "SPORT", "sport"))])
+    assert tallies_of([plain]) == tallies_of([replace(plain, categories=("Local ", "SPORT", "sport"))])
 
 
 @pytest.mark.parametrize("data", [b"", b"\x63 later format", b"\x01 not compressed"])

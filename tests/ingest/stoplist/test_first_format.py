@@ -11,13 +11,13 @@ from ingest.keyphrases.options import KeyphraseOptions
 from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.counts import Counts
 from ingest.stoplist.statistics import Statistics
-from ingest.stoplist.tally import Tally
+from ingest.stoplist.tally import Tally, tallies_of
 from ingest.text.arrays import hashes
-from tests.newsroom import articles, tallies
+from tests.newsroom import articles
 
 STORED = Path(__file__).with_name("first_format")
 OLD = [bytes.fromhex(line) for line in (STORED / "tallies.hex").read_text().split()]
-NEW = tallies(replace(article, tags=("league", "market")) for article in articles(140, seed=1))
+NEW = tallies_of(replace(article, tags=("league", "market")) for article in articles(140, seed=1))
 
 
 def folded(added):
@@ -27,7 +27,7 @@ def folded(added):
 
 
 def test_a_tally_holds_the_same_words_as_todays():
-    for old, new in zip(OLD, tallies(articles(4)), strict=True):
+    for old, new in zip(OLD, tallies_of(articles(4)), strict=True):
         assert (old[0], new[0]) == (1, 2)
         assert Tally.from_bytes(old) == Tally.from_bytes(new)._replace(habits=b"", tags=b"")
 

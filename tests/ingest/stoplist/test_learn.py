@@ -11,7 +11,8 @@ from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.counts import Counts
 from ingest.stoplist.figures import figures
 from ingest.stoplist.learn import MIN_ARTICLES, compose, learn
-from tests.newsroom import FILLER, articles, counted, tallies
+from ingest.stoplist.tally import tallies_of
+from tests.newsroom import FILLER, articles, counted
 
 ARTICLES = articles(600)
 
@@ -81,7 +82,7 @@ def test_a_listed_word_stays_just_past_a_limit_but_not_far_past():
 
 
 def test_learning_in_parts_gives_the_same_list():
-    counts, words, counted_articles = Counts("en"), [], tallies(ARTICLES)
+    counts, words, counted_articles = Counts("en"), [], tallies_of(ARTICLES)
     for start in range(0, 600, 100):
         counts.fold(counted_articles[start : start + 100])
         words = [stopword.word for stopword in learn(counts, words)]

@@ -17,7 +17,8 @@ from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.counts import Counts
 from ingest.stoplist.learn import compose
 from ingest.stoplist.statistics import Statistics
-from tests.newsroom import counted, tallies
+from ingest.stoplist.tally import tallies_of
+from tests.newsroom import counted
 
 EXTRACTOR = Extractor(KeyphraseOptions(top=50))
 NOUNS = """harbour ferry bridge tunnel school library museum airport hospital stadium orchard glacier bakery chapel
@@ -92,9 +93,9 @@ def test_tags_and_habits_are_subtracted_exactly():
     before, after = archive("otter") * 2, archive("heron") * 2
     counts = Counts.from_bytes("en", counted(before).to_bytes())
     assert counts.digest() != counted(after).digest()
-    counts.fold(tallies(after), tallies(before))
+    counts.fold(tallies_of(after), tallies_of(before))
     assert counts.digest() == counted(after).digest()
-    counts.fold([], tallies(after))
+    counts.fold([], tallies_of(after))
     assert counts.digest() == Counts("en").digest()
 
 

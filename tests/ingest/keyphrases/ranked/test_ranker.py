@@ -2,11 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from ingest.analysis import Knowledge, Tokenised, analyse
+from ingest.analysis import Knowledge, analyse
 from ingest.article.model import Article
 from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.options import KeyphraseOptions
 from ingest.stoplist.corpus import Corpus
+from ingest.stoplist.tally import tallies_of
 
 STORY = Article(
     "HARBOUR DREDGING HALTED",
@@ -124,7 +125,7 @@ def test_a_cluster_goes_under_its_shortest_phrase():
 
 def test_the_corpus_demotes_what_every_article_mentions():
     others = [body(f"The newsletter is about item{number}.") for number in range(40)]
-    corpus = Corpus.from_tallies("en", (Tokenised(each).tally for each in others))
+    corpus = Corpus.from_tallies("en", tallies_of(others))
     article = body("The newsletter is about the lighthouse.")
     scores = [{found.phrase: found.score for found in keyphrases(article, given)} for given in (None, corpus)]
     assert scores[1]["newsletter"] < scores[0]["newsletter"]

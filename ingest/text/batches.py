@@ -1,0 +1,51 @@
+"""Which articles to put in one `Document`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from ingest.article.model import Article
+from ingest.text.document import MAX_ARTICLES
+
+Result = TypeVar("Result")
+
+BATCH_CHARACTERS = 120_000
+"""With more, the arrays no longer fit the processor's cache."""
+
+
+def in_batches(work: Callable[[list[Article]], list[Result]], articles: Sequence[Article]) -> list[Result]:
+    """Return a result for each article, in their order. `work` is given batches of one language."""
+    found: dict[int, Result] = {}
+    for numbers in _batches(articles):
+        found.update(zip(numbers, work([articles[number] for number in numbers]), strict=True))
+    return [found[number] for number in range(len(articles))]
+
+
+def failing_alone(
+    work: Callable[[list[Article]], list[Result]], articles: Sequence[Article]
+) -> list[Result | Exception]:
+    """As `in_batches`, but an article that raises has the error for its result, and the others do not suffer."""
+
+    def attempt(batch: list[Article]) -> list[Result | Exception]:
+        try:
+            return list(work(batch))
+        except Exception as error:
+            return [error] if len(batch) == 1 else [attempt([article])[0] for article in batch]
+
+    return in_batches(attempt, articles)
+
+
+def _batches(articles: Sequence[Article]) -> Iterator[list[int]]:
+    by_language: dict[str, list[int]] = {}
+    for number, article in enumerate(articles):
+        by_language.setdefault(article.language, []).append(number)
+    for numbers in by_language.values():
+        batch: list[int] = []
+        characters = 0
+        for number in numbers:
+            size = len(articles[number].title) + len(articles[number].lead) + len(articles[number].body)
+            if batch and (len(batch) == MAX_ARTICLES or characters + size > BATCH_CHARACTERS):
+                yield batch
+                batch, characters = [], 0
+            batch.append(number)
+            characters += size
+        yield batch
