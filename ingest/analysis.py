@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ingest.article.model import Article
 from ingest.keyphrases.extractor import Extractor
-from ingest.keyphrases.results import Keyphrase, Term
+from ingest.keyphrases.results import Keyphrase
 from ingest.keyphrases.terms import terms
 from ingest.labels.classifier import Classifier, Verdict, classify
 from ingest.stoplist.corpus import Corpus
@@ -42,7 +42,8 @@ class Tokenised:
 @dataclass(frozen=True, slots=True)
 class Analysis:
     keyphrases: list[Keyphrase]
-    terms: list[Term]
+    terms: list[tuple[str, float]]
+    """Each with its weight."""
     tally: bytes
     """The article's share of the corpus counts."""
     note: str = ""

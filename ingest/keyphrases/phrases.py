@@ -64,7 +64,8 @@ class Phrases:
         first, length = self.first[phrases], self.length[phrases]
         owner = self.owner[phrases]
         own = hashes_at(words, first, length) + owner
-        order = own.argsort(kind="stable")
+        # Of a name and a word that have one stem, the commoner absorbs the other.
+        order = np.lexsort((-self.count[phrases], own))
         pairs = [np.zeros(0, np.intp)]
         offsets = np.arange(self.longest)
         for size in range(1, int(length.max(initial=1))):

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ingest.keyphrases.results import Term
 from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.tally import gram_starts
 from ingest.text.arrays import Floats, Ints, group, within
@@ -25,7 +24,7 @@ MIN_GRAM_FREQUENCY = 3
 WEIGHT_DECIMALS = 4
 
 
-def terms(document: Document, marks: Ints, corpus: Corpus | None) -> list[list[Term]]:
+def terms(document: Document, marks: Ints, corpus: Corpus | None) -> list[list[tuple[str, float]]]:
     """Return each article's best terms, with weights whose squares add up to one.
 
     Linear models take the weights as they are, and learn best when no few terms outweigh the rest: hence the roots.
@@ -57,7 +56,7 @@ def terms(document: Document, marks: Ints, corpus: Corpus | None) -> list[list[T
     first, best = first[kept], weight[kept]
     owner = document.owner[first]
     shares = (best / np.sqrt(np.bincount(owner, best * best))[owner]).round(WEIGHT_DECIMALS).tolist()
-    listed = list(map(Term._make, zip(_spellings(document, first, length[kept]), shares, strict=True)))
+    listed = list(zip(_spellings(document, first, length[kept]), shares, strict=True))
     return [listed[own] for own in document.ranges(owner)]
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from ingest.article.model import Article
 from ingest.text import language as flag
 from ingest.text import segmenters
-from ingest.text.arrays import MAX_OWNERS, Bools, Floats, Hashes, Ints, covered, extend, group, within
+from ingest.text.arrays import MAX_OWNERS, Bools, Floats, Hashes, Ints, covered, extend, group
 from ingest.text.language import RECORD, language
 from ingest.text.limit import MAX_CHARACTERS
 from ingest.text.memo import Allowance, Memo
@@ -32,6 +32,7 @@ from ingest.text.patterns import (
     classify_gap,
     mend_apostrophes,
 )
+from ingest.text.words import CodePoints, code_points, find_words, lines, spans_of
 
 SECTIONS = ("title", "lead", "body")
 TELLING, IN_NAME, OWN_CAPITAL = 1, 2, 4
@@ -55,13 +56,17 @@ class Document:
         self.section_starts: Ints = np.array([0, *accumulate(len(text) + len(_PARTING) for text in sections)])
         """Where in `text` each article's title, lead and body start, and where a next article would."""
 
-        words, gaps, roles, sizes = self._split()
-        self.sizes: Ints = np.array(sizes)
-        """By article: its number of words."""
-        self.bounds: Ints = np.array([0, *accumulate(sizes)])
+        text = mend_apostrophes(self.text)
+        points = code_points(text)
+        self.start, self.end, roles = self._find_words(text, points)
+        section_bounds = self.start.searchsorted(self.section_starts)
+        self.section: Ints = _SECTION_NUMBERS[: len(sections)].repeat(section_bounds[1:] - section_bounds[:-1])
+        self.bounds: Ints = section_bounds[:: len(SECTIONS)]
         """Each article's first word, and the end of the last."""
-        self.owner: Ints = np.arange(len(articles)).repeat(sizes)
-        """The number of the word's article."""
+        self.sizes: Ints = self.bounds[1:] - self.bounds[:-1]
+        """By article: its number of words."""
+
+        words = lines(points, self.start, self.end).split("\n")[:-1]
         records = np.frombuffer(b"".join(map(self.language.records.__getitem__, words)), RECORD)
         self.word: Hashes = records["word"].copy()
         """The hash of the folded word."""
@@ -76,12 +81,9 @@ class Document:
         self.known: Ints = records["known"].copy()
         """The gazetteer's entry, unless the word is in lower case."""
         self.endings: Ints = records["endings"].copy()
-        self.start, self.end = self._offsets(records["length"], gaps)
-        section_bounds = self.start.searchsorted(self.section_starts)
-        self.section: Ints = _SECTION_NUMBERS[: len(sections)].repeat(section_bounds[1:] - section_bounds[:-1])
 
         self._drop_abbreviations()
-        marks = np.frombuffer(bytes(map(_GAPS.__getitem__, gaps)), np.uint8)
+        marks = self._gap_marks(text, points)
         self.gap: Ints = self._settle_gaps(marks)
         self.roles: Ints = np.array(roles, np.uint8)
         """What a segmenter takes each word for. Empty in a language that needs none."""
@@ -93,6 +95,12 @@ class Document:
         """The word's case tells whether it is a name: it stands in mid-sentence, and not in a headline's capitals."""
         self.tagged_lemmas: list[str] = []
         """A tagger's lemma of each noun, and "" for other words. Empty unless a tagger has read the article."""
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leave out what is quicker to work out again than to pack."""
+        return {
+            name: value for name, value in vars(self).items() if name not in ("owner", "position", "types", "forms")
+        }
 
     def __len__(self) -> int:
         return len(self.word)
@@ -123,27 +131,28 @@ class Document:
         found: Floats = highest[owners]
         return found
 
-    def _split(self) -> tuple[list[str], list[str], list[int], list[int]]:
-        """Return the words, what stands before each, a segmenter's roles, and each article's number of words."""
+    def _find_words(self, text: str, points: CodePoints) -> tuple[Ints, Ints, list[int]]:
+        """Return their starts and ends, and a segmenter's roles."""
         pattern, segmenter = self.language.pattern, self.language.segmenter
-        words: list[str] = []
-        gaps: list[str] = []
-        roles, sizes = [], []
+        if not segmenter:
+            return *find_words(points, pattern), []
+        spans, roles = [], []
         for start, end in map(self.text_range, range(len(self.articles))):
-            text = mend_apostrophes(self.text[start:end])
-            pieces, own_roles = segmenter.split(text, pattern) if segmenter else (pattern.split(text), [])
-            words += pieces[1::2]
-            gaps += pieces[:-1:2]
+            pieces, own_roles = segmenter.split(text[start:end], pattern)
+            spans.append(np.array(spans_of(pieces)) + start)
             roles += own_roles
-            sizes.append(len(pieces) // 2)
-        return words, gaps, roles, sizes
+        starts, ends = np.hstack(spans)
+        return starts, ends, roles
 
-    def _offsets(self, lengths: Ints, gaps: list[str]) -> tuple[Ints, Ints]:
-        reached = np.zeros(len(gaps) + 1, np.int32)
-        (np.fromiter(map(len, gaps), np.int32, len(gaps)) + lengths).cumsum(out=reached[1:])
-        skipped = self.section_starts[: -1 : len(SECTIONS)] - reached[self.bounds[:-1]]
-        end = reached[1:] + skipped.astype(np.int32).repeat(self.sizes)
-        return end - lengths.astype(np.int32), end
+    def _gap_marks(self, text: str, points: CodePoints) -> Ints:
+        """Return `classify_gap` of what stands before each word in its article."""
+        opening = self.section_starts[: -1 : len(SECTIONS)].repeat(self.sizes)
+        opening[1:] = np.maximum(opening[1:], self.end[:-1])
+        at = ((self.start - opening != 1) | (points[opening] != ord(" "))).nonzero()[0]
+        gaps = map(text.__getitem__, map(slice, opening[at].tolist(), self.start[at].tolist()))
+        marks = np.full(len(self), SPACE, np.uint8)
+        marks[at] = np.frombuffer(bytes(map(_GAPS.__getitem__, gaps)), np.uint8)
+        return marks
 
     def _drop_abbreviations(self) -> None:
         for at in self.has(flag.SHORTENED).nonzero()[0].tolist():
@@ -188,6 +197,11 @@ class Document:
         """The number of each word's sentence, from 0."""
         sentence: Ints = (self.gap >= SENTENCE).cumsum() - 1
         return sentence
+
+    @cached_property
+    def owner(self) -> Ints:
+        """The number of each word's article."""
+        return np.arange(len(self.articles)).repeat(self.sizes)
 
     @cached_property
     def position(self) -> Ints:
@@ -276,10 +290,7 @@ class Document:
 
     def lines(self, at: Ints) -> str:
         """Return these words as they stand, each with a line end after it."""
-        first, last = self.start[at], self.end[at] + 1
-        letters = np.frombuffer(f"{self.text}\n".encode("utf-32-le", "surrogatepass"), "<u4").take(within(first, last))
-        letters[(last - first).cumsum() - 1] = ord("\n")
-        return str(letters.data, "utf-32-le", "surrogatepass")
+        return lines(code_points(self.text), self.start[at], self.end[at])
 
     def ngrams(self, longest: int, stem: bool = True) -> list[Hashes]:
         """Return for n from 1 the hash of the n words that start at each position, whatever parts them."""

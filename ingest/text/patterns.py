@@ -39,7 +39,7 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\u2029")
 
 
 @cache
-def _letter() -> str:
+def letter_pattern() -> str:
     # `\w` leaves out combining marks, without which Indic and pointed Arabic words fall apart.
     blocks = (*range(0x300, 0x1E00), *range(0xFE00, 0xFE30))
     marks = "".join(char for char in map(chr, blocks) if unicodedata.category(char)[0] == "M")
@@ -47,7 +47,10 @@ def _letter() -> str:
 
 
 def word_pattern(code: str) -> re.Pattern[str]:
-    """Return a pattern for `split`: its one group is a word. Elisions (l') and clitics ('s) are words of their own."""
+    """Return a pattern for `split`: its one group is a word. Elisions (l') and clitics ('s) are words of their own.
+
+    `words.find_words` relies on no word holding a blank, and on a lone run of letters between two being a word.
+    """
     if code == "ja":
         return re.compile(_JAPANESE)
     return _compile(_ELISIONS.get(code, ""), _CLITICS.get(code, ""))
@@ -61,13 +64,12 @@ def _compile(elisions: str, clitics: str) -> re.Pattern[str]:
         r"|\.(?=[a-z0-9])|(?<=\d)[,:](?=\d)|(?<=[A-Z]):(?=[a-zä]{1,3}\b)|(?<=l)·"  # vg.no, 1,000, EU:s, col·legi
         r"|(?<=\b[^\W\d])\.(?=[^\W\d]\b)|(?<=\.[A-Z])\.-|://(?:[^\s<>\"]{0,500}/)?"  # U.S, U.S.-led, addresses
     )
-    letter = _letter()
+    letter = letter_pattern()
     # The look-ahead spares most words the list of joints. No group is possessive: Python 3.11.2 mis-runs those.
     word = rf"\w{letter}*+(?:(?=[^ ]\S)(?:{joint}){letter}++)*(?:\.(?<=\.[^\W\d]\.))?"
     before = rf"(?i:{elisions})['’](?=\w)|" if elisions else ""
     after = rf"|['’](?<=[\w.].)(?i:{clitics})\b" if clitics else ""
-    # The first choice is only a short cut for the commonest case.
-    return re.compile(f"([a-zA-Z]++(?= )|{before}{word}{after})")
+    return re.compile(f"({before}{word}{after})")
 
 
 def mend_apostrophes(text: str) -> str:
