@@ -21,6 +21,8 @@ Result = TypeVar("Result")
 # The first second's work is done here. It warms the caches, which each forked process then has for nothing.
 ALONE_SECONDS = 1.0
 JOBS_AHEAD = 3
+OBJECTS_BETWEEN_COLLECTIONS = 30_000
+"""A batch's results are many small objects, which Python's default of 700 would have visited over and over."""
 
 _work: Callable[[Any], Any]
 
@@ -132,6 +134,7 @@ def _start(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
     reuse_freed_memory()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
