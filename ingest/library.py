@@ -1,19 +1,17 @@
 """The `extract` command as Python functions. They work in the caller's process, and need no servers."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 from threading import Lock
 
-from ingest.analysis import Analysis, Knowledge, analyse
-from ingest.article.model import Article
+from ingest.analysis import Analysis, analyse_together
 from ingest.errors import InputError
 from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.options import KeyphraseOptions
 from ingest.keyphrases.results import Keyphrase, Term
 from ingest.sources.given import Given, read_given
-from ingest.stoplist.corpus import Corpus
 from ingest.web.urls import source_of
 
 DEFAULT_OPTIONS = KeyphraseOptions()
@@ -89,17 +87,8 @@ def extract_all(
 
 
 def _extracted(given: list[Given], options: KeyphraseOptions) -> list[Extracted]:
-    analyses = _analyse_together([each.article for each in given], _extractor(options))
+    analyses = analyse_together([each.article for each in given], _extractor(options))
     return [_result_of(each, analysis) for each, analysis in zip(given, analyses, strict=True)]
-
-
-def _analyse_together(articles: Sequence[Article], extractor: Extractor) -> list[Analysis]:
-    tallies: dict[str, list[bytes]] = {}
-    for article in articles:
-        if tally := analyse(article, extractor).tally:
-            tallies.setdefault(article.language, []).append(tally)
-    corpora = {language: Corpus.from_tallies(language, own) for language, own in tallies.items()}
-    return [analyse(article, extractor, Knowledge(corpora.get(article.language))) for article in articles]
 
 
 def _result_of(given: Given, analysis: Analysis) -> Extracted:
@@ -120,7 +109,7 @@ def _result_of(given: Given, analysis: Analysis) -> Extracted:
         categories=article.categories,
         partial=article.partial,
         keyphrases=analysis.keyphrases,
-        terms=analysis.terms,
+        terms=list(map(Term._make, analysis.terms)),
         skipped=skipped.reason if skipped else None,
         note=(skipped.detail if skipped else analysis.note) or None,
     )

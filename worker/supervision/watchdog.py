@@ -2,10 +2,13 @@
 
 import signal
 import time
-from asyncio import AbstractEventLoop
 from collections.abc import Iterator
 from contextlib import contextmanager
 from multiprocessing.sharedctypes import RawValue
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
 
 
 @contextmanager
