@@ -26,6 +26,13 @@ def split(page, entry=None):
         leaked.append(b"x" * 100_000_000)
     return real(page, entry)
 splitting.split = split
+from ingest import analysis
+real_tallies = analysis.tallies
+def tallies(document):
+    if "Fatal" in document.text:
+        ctypes.string_at(0)
+    return real_tallies(document)
+analysis.tallies = tallies
 """
 
 
@@ -90,6 +97,15 @@ def test_a_page_that_hangs_or_crashes_the_parser_fails_alone(sabotaged, site):
         {"url": bad[1], "reason": "parse_timeout", "attempts": 3},
     ]
     assert sabotaged.count("articles") == 10
+
+
+def test_a_text_that_crashes_the_analysis_of_its_batch_fails_alone(sabotaged, site):
+    bad = site.put("/fatal", page(story(99) | {"title": "Fatal storm closes the pier"}))
+    sabotaged("run", "--once", site.feed(*site.stories(range(10)), bad, *site.stories(range(10, 20))))
+    assert sabotaged.sql("select url, reason, attempts from urls where state <> 'stored' or attempts > 0") == [
+        {"url": bad, "reason": "crashed", "attempts": 3}
+    ]
+    assert sabotaged.count("articles") == 20
 
 
 def test_such_a_page_fails_alone_in_an_import_too(sabotaged, tmp_path):

@@ -21,7 +21,7 @@ from schema import processes
 from schema.database import transact
 from schema.worklist import tasks
 from worker.fetching import queues
-from worker.fetching.loop import WorkerLoop
+from worker.fetching.loop import SEVERAL, WorkerLoop
 from worker.pipeline import Pipeline
 from worker.settings import Settings
 from worker.supervision.child import Place, die_of
@@ -76,7 +76,7 @@ class _Worker(SimpleWorker):
 
 def _hand_back_predecessors_work(db: Connection, name: str, record: CrashRecord) -> None:
     """Hand back what the last worker of this name held, and blame the page that it died on."""
-    if record.reading.value:
+    if record.reading.value not in (0, SEVERAL):
         reason, detail = cause_of_death(record.exit_code.value)
         tasks.blame(db, record.reading.value, reason, detail)
     tasks.release(db, name)
@@ -86,13 +86,15 @@ def work(place: Place, settings: Settings, extractor: Extractor, record: CrashRe
     """Take jobs until told to stop, or until this process has grown too large."""
     engine, redis = place.wait_for_database(), place.wait_for_redis()
     transact(engine, _hand_back_predecessors_work, place.name, record)
-    record.reading.value = 0
+    died_at_work, record.reading.value = bool(record.reading.value), 0
     both = queues.Queues(redis, transact(engine, processes.installation))
     name = f"{place.name}:{uuid4().hex[:6]}"
     worker = _Worker(
         [both.fresh, both.backlog], name, connection=redis, serializer=JSONSerializer, worker_ttl=REGISTRATION_SECONDS
     )
     loop = WorkerLoop(place.name, settings, engine, Pipeline(settings, extractor, engine), record)
+    if died_at_work:
+        loop.be_wary()
     events = record.loop = asyncio.new_event_loop()
     events.add_signal_handler(signal.SIGTERM, loop.close)
     most_mb = max(settings.worker_memory_mb, _memory_mb() + LEAST_GROWTH_MB)

@@ -42,10 +42,13 @@ ARRIVING_SECONDS = 0.4
 # Finished work waits for company: always a moment, and longer while more is being processed.
 SAVE_WHEN_IDLE_SECONDS = 0.05
 SAVE_WITHIN_SECONDS = 0.5
-SPLIT_IN_A_ROW = 12
-SPLIT_BYTES_IN_A_ROW = 8 * 2**20
+SPLIT_IN_A_ROW = BATCH
+SPLIT_BYTES_IN_A_ROW = 12 * 2**20
 YIELD_EVERY_SECONDS = 0.02
 RENEWALS_A_LEASE = 4
+SEVERAL = -1
+"""Stands in a crash record for the addresses of a batch, of which none can be blamed."""
+WARY_SECONDS = 600
 
 
 class _Running(NamedTuple):
@@ -71,6 +74,7 @@ class WorkerLoop:
         self._closing = False
         self._processing = False
         self._yielded_at = 0.0
+        self._wary_until = 0.0
 
     async def run(self, ready: Callable[[], object]) -> None:
         """Work until closed. An outage of the database ends it, and the supervisor starts a new worker."""
@@ -87,6 +91,10 @@ class WorkerLoop:
                 duty.cancel()
         await self._db(tasks.release, self._name)
         await self._db(processes.sign_off, self._name)
+
+    def be_wary(self) -> None:
+        """Analyse articles one at a time for a while, so that one which kills the process can be blamed."""
+        self._wary_until = time.monotonic() + WARY_SECONDS
 
     def close(self) -> None:
         """Store the pages that have arrived, and hand the rest back."""
@@ -160,15 +168,22 @@ class WorkerLoop:
         while True:
             await self._until(lambda: self._arrived and self._unsaved_bytes() < MOST_UNSAVED_BYTES)
             self._processing = True
-            for read in await self._read_some():
-                with self._record.watch(read.task.id, self._settings.parse_seconds):
-                    self._finished.append((read.task, processing.finish(self._pipeline, read)))
-                await self._yield_now_and_then()
+            reads = await self._read_some()
+            if reads:
+                await self._finish(reads)
             self._processing = False
             self._notify()
 
+    async def _finish(self, reads: list[Read]) -> None:
+        is_wary = time.monotonic() < self._wary_until
+        for some in [[read] for read in reads] if is_wary else [reads]:
+            with self._record.watch(some[0].task.id if len(some) == 1 else SEVERAL, self._settings.parse_seconds):
+                found = processing.finish(self._pipeline, some)
+            self._finished += zip([read.task for read in some], found, strict=True)
+            await self._yield_now_and_then()
+
     async def _read_some(self) -> list[Read]:
-        """Pages are split several in a row, and then analysed, since each stage runs faster with warm CPU caches."""
+        """Pages are split several in a row, so that they can be analysed together."""
         some: list[Read] = []
         size = 0
         while self._arrived and len(some) < SPLIT_IN_A_ROW and size < SPLIT_BYTES_IN_A_ROW:

@@ -1,5 +1,6 @@
 """What a worker stores for a task, once it has been read."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ingest.article.evidence import Degree
@@ -10,7 +11,7 @@ from schema.worklist.retries import judge
 from schema.worklist.states import looks_at
 from schema.worklist.tasks import Task
 from worker.fetching.reading import Read
-from worker.pipeline import Pipeline
+from worker.pipeline import Arrival, Pipeline
 
 # After how many first waits a text that is stored in doubt is fetched again: by default 10 and 80 minutes, 27 hours
 # and 4 days. Each new text begins anew, but further on, or a page that always changes would be fetched for ever.
@@ -18,9 +19,15 @@ LOOKS = {Degree.OPEN: (20, 160, 3200, 11_520), Degree.SLIGHT: (160, 3200)}
 REVISIONS_A_LOOK = 3
 
 
-def finish(pipeline: Pipeline, read: Read) -> Outcome:
+def finish(pipeline: Pipeline, reads: Sequence[Read]) -> list[Outcome]:
+    arrivals = [
+        Arrival(each.task.url, each.article, each.page, each.task.labels, each.task.status.attempts) for each in reads
+    ]
+    return [_settled(pipeline, *pair) for pair in zip(reads, pipeline.outcomes(arrivals), strict=True)]
+
+
+def _settled(pipeline: Pipeline, read: Read, outcome: Outcome) -> Outcome:
     task = read.task
-    outcome = pipeline.outcome(task.url, read.article, read.page, task.labels, task.status.attempts)
     if task.kept_page:
         outcome = replace(outcome, page=None)  # It is kept already, and keeps its age.
     if isinstance(outcome, Setback):

@@ -81,7 +81,7 @@ def test_a_category_that_comes_while_the_page_is_in_hand_is_not_lost(engine, pip
     commit(engine, [fetched(pipeline, task, 0)])
     ids = transact(engine, dispatch.lease_redos, Lease(lease := uuid4(), 30), 10)
     (again,) = transact(engine, tasks.claim, lease, ids, "w", 30)
-    commit(engine, [(again, processing.finish(pipeline, reading.read(again, None)))])
+    commit(engine, [(again, *processing.finish(pipeline, [reading.read(again, None)]))])
     assert transact(engine, rows, "SELECT categories, state FROM articles, urls") == [(["sport"], "stored")]
 
 

@@ -25,14 +25,15 @@ main()
 SABOTAGED = """
 import os, signal, time
 from worker.files import extracting
-def harmed(work, article_of, first):
+def harmed(work, articles_of, first):
     def harmful(given, *rest):
         harms = [lambda: 1 / 0, lambda: time.sleep(99), lambda: os.kill(os.getpid(), signal.SIGKILL)]
-        dict(enumerate(harms, first)).get(article_of(given).id, int)()
+        for article in articles_of(given):
+            dict(enumerate(harms, first)).get(article.id, int)()
         return work(given, *rest)
     return harmful
-extracting.to_article = harmed(extracting.to_article, lambda record: record, 1)
-extracting.analyse = harmed(extracting.analyse, lambda tokenised: tokenised.article, 11)
+extracting.to_article = harmed(extracting.to_article, lambda record: [record], 1)
+extracting.analyse_batch = harmed(extracting.analyse_batch, lambda tokenised: tokenised.document.articles, 11)
 os.environ["NEWSRAKE_PARSE_SECONDS"] = "2"
 """
 
