@@ -19,4 +19,4 @@ def test_the_wheel_holds_all_that_the_demo_needs(tmp_path):
         [sys.executable, "-c", script, "demo"], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
     assert done.stdout.startswith(str(tmp_path / "site"))
-    assert "14 stored" in done.stderr
+    assert "47 stored" in done.stderr

@@ -59,7 +59,7 @@ def test_the_demo_shows_keyphrases_and_leaves_the_users_home_alone(embedded):
     shown = embedded("demo", database_url="postgresql://nobody@127.0.0.1:1/unused")
     assert "flood barrier" in shown.stdout
     assert "stormflo" in shown.stdout
-    assert "14 stored, 0 skipped, 0 failed" in shown.stderr
+    assert "47 stored, 0 skipped, 0 failed" in shown.stderr
     assert not embedded.settings["home"].exists()
 
 

@@ -1,1 +1,1 @@
-"""The fictional news site that `newsrake demo` serves."""
+"""The fictional papers that `newsrake demo` serves."""

@@ -1,4 +1,4 @@
-"""The demo's feeds and pages, made from articles.toml."""
+"""The demo's feeds and pages, made from english.toml and norwegian.toml."""
 
 import tomllib
 from datetime import datetime, timedelta
@@ -7,8 +7,17 @@ from importlib.resources import files
 
 from jinja2 import Environment
 
-SITES = {"en": "The Saltwick Courier", "no": "Nordvær Tidende"}
-BETWEEN_ARTICLES = timedelta(hours=5)
+PAPERS = {
+    "courier": "The Saltwick Courier",
+    "post": "Eastmoor Evening Post",
+    "gazette": "Tern Island Gazette",
+    "chronicle": "Castlebridge Chronicle",
+    "tidende": "Nordvær Tidende",
+    "posten": "Måsfjordposten",
+    "blad": "Ternøy Blad",
+}
+"""By the folder that each has on the site."""
+SECTIONS_IN_ENGLISH = {"Politikk": "Politics", "Næringsliv": "Business", "Samferdsel": "Transport"}
 
 TEMPLATES = Environment(autoescape=True)
 PAGE = TEMPLATES.from_string("""<!doctype html>
@@ -49,18 +58,18 @@ FEED = TEMPLATES.from_string("""<?xml version="1.0" encoding="utf-8"?>
 
 
 def pages(base_url: str, now: datetime) -> dict[str, tuple[str, bytes]]:
-    """Map each path to its content type and body. The articles are dated over the three days before `now`."""
+    """Map each path to its content type and body. The articles are dated over the four weeks before `now`."""
     base_url = base_url.rstrip("/")
-    articles = tomllib.loads((files("worker.demo") / "articles.toml").read_text("utf-8"))["articles"]
+    texts = [(files("worker.demo") / name).read_text("utf-8") for name in ("english.toml", "norwegian.toml")]
+    articles = [article for text in texts for article in tomllib.loads(text)["articles"]]
     site = {"/robots.txt": ("text/plain", b"User-agent: *\nAllow: /\n")}
-    for age, article in enumerate(articles, 1):
-        edition = "en" if article["language"] == "en" else "no"
-        path = f"/{edition}/{article['slug']}.html"
-        published = now.replace(microsecond=0) - age * BETWEEN_ARTICLES
-        article.update(site=SITES[edition], url=base_url + path, published=published)
+    for article in articles:
+        path = f"/{article['paper']}/{article['slug']}.html"
+        published = now.replace(microsecond=0) - timedelta(hours=article["hours_ago"])
+        article.update(site=PAPERS[article["paper"]], url=base_url + path, published=published)
         site[path] = ("text/html; charset=utf-8", PAGE.render(article).encode())
-    for edition, name in SITES.items():
-        own = [article for article in articles if article["site"] == name]
-        feed = FEED.render(site=name, home=f"{base_url}/{edition}/", articles=own, rfc822=format_datetime)
-        site[f"/{edition}/feed.xml"] = ("application/rss+xml; charset=utf-8", feed.encode())
+    for paper, name in PAPERS.items():
+        own = [article for article in articles if article["paper"] == paper]
+        feed = FEED.render(site=name, home=f"{base_url}/{paper}/", articles=own, rfc822=format_datetime)
+        site[f"/{paper}/feed.xml"] = ("application/rss+xml; charset=utf-8", feed.encode())
     return site

@@ -1,22 +1,29 @@
-"""From a template and its values to an answer, and from a request to its parameters."""
+"""From a template and its values to an answer."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+import re
+import shlex
 from datetime import UTC, datetime
 from http import HTTPStatus
+from urllib.parse import urlencode
 
 from aiohttp import web
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ingest.web.urls import web_link
-from worker.terminal import one_line, printable
-
-MAX_TEXT, MAX_PAGE = 200, 10_000
+from schema.reports.pulse import duration
+from worker.terminal import printable
+from worker.web.operations import advice
 
 
 def href(url: str) -> str:
     """Return the address if it may be a link: one of the web, with no secret in it."""
     return web_link(url) if printable(url) == url else ""
+
+
+def link(path: str, /, **parameters: object) -> str:
+    """Return the address of one of the dashboard's pages, without the parameters that are empty."""
+    query = urlencode({name: value for name, value in parameters.items() if value})
+    return f"{path}?{query}" if query else path
 
 
 def ago(moment: datetime) -> str:
@@ -37,44 +44,22 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.filters.update(href=href, ago=ago, printable=printable, zip=zip, number="{:,}".format)
+TEMPLATES.filters.update(href=href, ago=ago, duration=duration, number="{:,}".format)
+TEMPLATES.filters.update(printable=printable, quoted=shlex.quote, zip=zip)
+TEMPLATES.tests.update(plain_date=re.compile(r"(\d{4}-\d\d-\d\d)?").fullmatch)
+TEMPLATES.globals.update(link=link, advice=advice, program="newsrake")
+
+
+def name_program(command: str) -> None:
+    """Say what stands for `newsrake` in the pages' hints, where the plain command would reach another database."""
+    TEMPLATES.globals["program"] = command
 
 
 def page(name: str, request: web.Request, /, **values: object) -> web.Response:
-    html = TEMPLATES.get_template(f"{name}.html").render(here=request.rel_url, tab=name, **values)
+    html = TEMPLATES.get_template(f"{name}.html").render(here=request.rel_url, **values)
     return web.Response(text=html, content_type="text/html")
 
 
 def error_page(status: int, message: str) -> web.Response:
-    html = TEMPLATES.get_template("error.html").render(tab="", heading=HTTPStatus(status).phrase, message=message)
+    html = TEMPLATES.get_template("error.html").render(heading=HTTPStatus(status).phrase, message=message)
     return web.Response(text=html, status=status, content_type="text/html")
-
-
-def text_of(request: web.Request, name: str) -> str:
-    if len(text := request.query.get(name, "")) > MAX_TEXT:
-        raise web.HTTPBadRequest(text=f"The parameter {name} may have at most {MAX_TEXT} characters.")
-    return " ".join(one_line(text).split())
-
-
-def choice_of(request: web.Request, name: str, choices: Collection[str], default: str) -> str:
-    if (chosen := text_of(request, name) or default) not in choices:
-        raise web.HTTPBadRequest(text=f"The parameter {name} must be one of {', '.join(choices)}.")
-    return chosen
-
-
-@dataclass(frozen=True)
-class Paging:
-    number: int
-    size: int
-
-    @classmethod
-    def of(cls, request: web.Request, size: int) -> "Paging":
-        number = text_of(request, "page") or "1"
-        if not number.isdecimal() or not 1 <= int(number) <= MAX_PAGE:
-            raise web.HTTPBadRequest(text=f"The parameter page must be a number from 1 to {MAX_PAGE}.")
-        return cls(int(number), size)
-
-    @property
-    def window(self) -> tuple[int, int]:
-        """The offset and limit. One row more than is shown tells whether a next page exists."""
-        return (self.number - 1) * self.size, self.size + 1

@@ -122,7 +122,8 @@ def test_rising_sets_a_phrase_against_its_own_past_and_counts_copies_once(db):
         store(db, "town council", "storm surges")
         store(db, "wire story", "storm surge", duplicate_of=first)
         store(db, "next year", days_ago=-30)
-    assert ask(db, "SELECT * FROM rising()") == [("storm surges", "storm surge", 3, 0, 3, "storm surge", "concept")]
+    (riser,) = ask(db, "SELECT * FROM rising()")
+    assert riser == ("storm surges", "storm surge", 3, 0, 3, "storm surge", "concept", "en", True)
     assert ask(db, "SELECT * FROM rising(language => 'nb')") == []
     assert ask(db, "SELECT key FROM rising('5 days', until => now() - interval '6.5 days')") == [("town council",)]
 
@@ -151,8 +152,8 @@ def test_the_cookbook_on_the_demo(newsrake, db):
     assert any("flood barrier" in title for *_, title in found)
     assert sum(stories for *_, stories in answers["A phrase over time"]) == len(found)
     assert "storm surge" in [phrase.lower() for phrase, _ in answers["Phrases that occur together"]]
-    assert [row[:5] for row in answers["Health by source"]] == [("127.0.0.1", 14, 14, 0, 0)]
-    assert ask(db, "SELECT count(*) FROM article_feeds") == [(14,)]
+    assert [row[:5] for row in answers["Health by source"]] == [("127.0.0.1", 47, 47, 0, 0)]
+    assert ask(db, "SELECT count(*) FROM article_feeds") == [(47,)]
 
 
 def test_the_benchmark_fills_only_an_unused_database(database_url, db):

@@ -11,7 +11,7 @@ import pytest
 from worker.demo.content import pages
 
 SITE = pages("https://example.com", datetime(2026, 7, 14, 12, tzinfo=UTC))
-PAGE = SITE["/en/flood-barrier-approved.html"][1]
+PAGE = SITE["/courier/flood-barrier-approved.html"][1]
 # The command as it runs on a large input: small batches, spooled to disk.
 POOLED = """
 import signal
@@ -54,7 +54,7 @@ def test_a_page_and_its_row_read_back(tmp_path):
     status, [row], errors = extract(tmp_path / "flood.html.gz")
     assert (status, errors) == (0, "")
     assert (row["id"], row["language"], row["published"]) == ("flood", "en", "2026-07-14T07:00:00Z")
-    assert row["url"] == "https://example.com/en/flood-barrier-approved.html"
+    assert row["url"] == "https://example.com/courier/flood-barrier-approved.html"
     assert (row["authors"], row["categories"], row["skipped"]) == (["Imogen Thackray"], ["Politics"], None)
     assert "flood barrier" in [keyphrase["phrase"].lower() for keyphrase in row["keyphrases"][:5]]
     assert 20 < len(row["terms"]) <= 100 and row["features_version"] == 2

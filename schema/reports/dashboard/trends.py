@@ -1,0 +1,50 @@
+"""Phrases that rise, and the course of a search over time."""
+
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+
+from sqlalchemy import Connection
+
+from schema.database import rows, value
+from schema.reports.dashboard import Rows, select
+from schema.search.selection import Search, matching
+
+PAST = timedelta(days=28)
+COMPANIONS, ARTICLES_COMPARED, BEST_KEYPHRASES = 12, 300, 10
+USES_COMPARED = 9
+
+
+def rising(db: Connection, since: datetime, until: datetime, language: str, top: int) -> Rows:
+    """Return the phrases that rise in a period with the bounds of a search's: `since` is in it, and `until` is not."""
+    query = "SELECT * FROM newsrake.rising(:recent, :past, nullif(:language, ''), :last, :top)"
+    last = until - timedelta.resolution
+    return select(db, query, recent=until - since, past=PAST, language=language, last=last, top=top)
+
+
+def by_day(db: Connection, search: Search) -> dict[date, int]:
+    """Count the matches of each day."""
+    found, parameters = matching(search)
+    query = f"SELECT dated_at::date, count(*) FROM ({found}) found WHERE dated_at IS NOT NULL GROUP BY 1"
+    return dict(rows(db, query, **parameters))
+
+
+def companions(db: Connection, search: Search) -> Rows:
+    """Return the tags that the latest matching stories share most."""
+    found, parameters = matching(replace(search, copies=False))
+    query = f"""SELECT key, mode() WITHIN GROUP (ORDER BY tag) AS tag
+        FROM (
+            SELECT article_id FROM ({found}) found ORDER BY dated_at DESC NULLS LAST, 1 DESC LIMIT {ARTICLES_COMPARED}
+        ) latest, LATERAL (
+            SELECT key, tag, rank FROM newsrake.keyphrases
+            WHERE article_id = latest.article_id AND rank <= {BEST_KEYPHRASES} OFFSET 0
+        ) k
+        WHERE key <> :own_key GROUP BY key HAVING count(*) > 1
+        ORDER BY round(sum(1 / sqrt(rank))::numeric, 6) DESC, key LIMIT {COMPANIONS}"""
+    return select(db, query, own_key=search.key, **parameters)
+
+
+def tag_of(db: Connection, key: str) -> str:
+    """Return the commonest tag of a key's latest uses, or the key if it has none."""
+    query = f"""SELECT mode() WITHIN GROUP (ORDER BY tag) FROM (
+        SELECT tag FROM newsrake.keyphrases WHERE key = :key ORDER BY article_id DESC LIMIT {USES_COMPARED}) uses"""
+    return str(value(db, query, key=key) or key)

@@ -1,0 +1,1 @@
+"""The pages about the news: events, rising phrases, search and an article."""
