@@ -14,6 +14,7 @@ Hashes = NDArray[np.int64]
 
 _OWNER_BITS = 7
 MAX_OWNERS = 1 << _OWNER_BITS
+_SLOTS_A_HASH = 8
 _BLANK = blake2b(digest_size=8)
 _MULTIPLIER = np.int64(0x5851F42D4C957F2D)
 
@@ -40,6 +41,27 @@ def contains(ordered: Hashes, wanted: Hashes) -> Bools:
         return np.zeros(len(wanted), bool)
     found: Bools = ordered.take(ordered.searchsorted(wanted), mode="clip") == wanted
     return found
+
+
+class HashSet:
+    """Says which hashes it holds several times quicker than `contains`, since most have a slot to themselves."""
+
+    def __init__(self, hashes: Hashes) -> None:
+        self._ordered = np.sort(hashes)
+        self._mask = (1 << (_SLOTS_A_HASH * len(hashes)).bit_length()) - 1
+        self._slots = np.zeros(self._mask + 1, np.int64)
+        self._slots[hashes & self._mask] = hashes
+        self._crowded = np.bincount(hashes & self._mask, minlength=len(self._slots)) > 1
+
+    def __bool__(self) -> bool:
+        return len(self._ordered) > 0
+
+    def holds(self, wanted: Hashes) -> Bools:
+        slots = wanted & self._mask
+        found: Bools = self._slots[slots] == wanted
+        unsure = self._crowded[slots].nonzero()[0]
+        found[unsure] = contains(self._ordered, wanted[unsure])
+        return found
 
 
 def dense_ids(values: Hashes) -> Ints:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ingest.text.arrays import Bools, Ints, contains, hashes
+from ingest.text.arrays import Bools, HashSet, Ints, hashes
 from ingest.text.document import Document
 from ingest.text.language import CAPITAL, CLITIC, NONWORD, SEED, STANDARD, UPPER, Language
 from ingest.text.patterns import SPACE
@@ -17,20 +17,20 @@ class Stopwords:
     """Folded words of two kinds: fixed ones (standard, pinned or from a file) and those learnt from a corpus."""
 
     def __init__(self, fixed: Iterable[str], learnt: Iterable[str] = ()) -> None:
-        self._fixed = np.sort(hashes(fixed))
-        self._learnt = np.sort(hashes(learnt))
+        self._fixed = HashSet(hashes(fixed))
+        self._learnt = HashSet(hashes(learnt))
 
     def mark(self, document: Document) -> Ints:
         """Return CONTENT, LEARNT, FIXED or NOT_A_WORD for each word. Whatever is not CONTENT ends a RAKE candidate."""
         marks = np.zeros(len(document), np.int8)
         # A learnt word never breaks a name, not even where its capital could be the sentence's: "New York said".
-        if len(self._learnt):
+        if self._learnt:
             named = document.proper | _paired(document, document.flags & (CAPITAL | STANDARD) == CAPITAL)
-            marks[contains(self._learnt, document.word) & ~named] = LEARNT
+            marks[self._learnt.holds(document.word) & ~named] = LEARNT
         # US, WHO and IT are not the words us, who and it.
         upper = document.has(UPPER)
         acronym = upper & document.telling & ~document.has(SEED) & ~_paired(document, upper)
-        marks[(contains(self._fixed, document.word) & ~acronym) | document.has(CLITIC)] = FIXED
+        marks[(self._fixed.holds(document.word) & ~acronym) | document.has(CLITIC)] = FIXED
         marks[document.has(NONWORD)] = NOT_A_WORD
         return marks
 

@@ -29,6 +29,8 @@ from worker.supervision.watchdog import time_limit
 
 BATCH_RECORDS = 100
 SPOOL_IN_MEMORY = 64 * 2**20
+SPOOL_COMPRESSION = -10
+"""One of zstd's fastest levels, which still halves the size."""
 # Folding costs much the same for one tally as for hundreds.
 FOLD_TALLIES = 500
 
@@ -40,7 +42,7 @@ class Waiting(NamedTuple):
     tokenised: Sequence[Tokenised] = ()
 
     def packed(self) -> bytes:
-        return zstandard.compress(pickle.dumps(self, pickle.HIGHEST_PROTOCOL), -1)
+        return zstandard.compress(pickle.dumps(self, pickle.HIGHEST_PROTOCOL), SPOOL_COMPRESSION)
 
 
 @dataclass(slots=True)
