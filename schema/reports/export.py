@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Engine, text
 
-from schema.database import value
+from schema.database import run, value
 from schema.reports.changes import last_cursor
 
 BATCH = 100
@@ -61,15 +61,26 @@ def feed_id(db: Connection, name: str) -> int | None:
     return found
 
 
+def _selected(stored: list[str]) -> str:
+    return ", ".join([*stored, *(f"{query} AS {name}" for name, query in _GATHERED.items()), *_FURTHER])
+
+
+def whole_article(db: Connection, article_id: int) -> dict[str, Any] | None:
+    """Return one article as an export holds it."""
+    run(db, "SET LOCAL search_path = newsrake")
+    query = f"SELECT {_selected(_STORED.split())} FROM articles a WHERE id = :id"
+    row = run(db, query, id=article_id).mappings().first()
+    return dict(row) if row else None
+
+
 @contextmanager
 def snapshot(engine: Engine, selection: Selection, with_text: bool = True) -> Iterator[Snapshot]:
     stored = [name for name in _STORED.split() if with_text or name not in ("lead", "body")]
     given = {name: wanted for name, wanted in asdict(selection).items() if wanted}
     source = f"FROM articles a WHERE {' AND '.join(_CONDITIONS[name] for name in given) or 'true'}"
-    selected = ", ".join([*stored, *(f"{query} AS {name}" for name, query in _GATHERED.items()), *_FURTHER])
     with engine.connect().execution_options(isolation_level="REPEATABLE READ") as db:
         count, cursor = value(db, f"SELECT count(*) {source}", **given), last_cursor(db)
-        query = text(f"SELECT {selected} {source} ORDER BY id").execution_options(yield_per=BATCH)
+        query = text(f"SELECT {_selected(stored)} {source} ORDER BY id").execution_options(yield_per=BATCH)
         with db.execute(query, given) as result:
             batches = ([dict(row) for row in rows] for rows in result.mappings().partitions(BATCH))
             yield Snapshot([*stored, *_GATHERED, *_FURTHER], count, cursor, batches)

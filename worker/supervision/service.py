@@ -8,6 +8,7 @@ from uuid import uuid4
 
 from ingest.errors import NewsrakeError
 from ingest.feeds.opml import Subscription
+from ingest.keyphrases.extractor import Extractor
 from ingest.web.proxies import Proxies
 from schema.database import connect, transact
 from schema.feeds import subscriptions
@@ -86,15 +87,25 @@ def serve(
         return Place(f"{run_name}:{title}", servers.database_url, servers.redis_url)
 
     children = []
-    if count := worker_count(settings):
-        extractor = pipeline.prepare(settings)
-        for title in (f"worker-{n + 1}" for n in range(count)):
-            record = CrashRecord()
-            children.append(Child(title, partial(job.work, place(title), settings, extractor, record), record))
+    count = worker_count(settings)
+    extractor = pipeline.prepare(settings) if count else Extractor(settings.keyphrases)
+    for title in (f"worker-{n + 1}" for n in range(count)):
+        record = CrashRecord()
+        children.append(Child(title, partial(job.work, place(title), settings, extractor, record), record))
     if coordinating:
         children.append(Child("coordinator", Coordinator(place("coordinator"), settings, completion, polling).run))
     if settings.listen:
-        from worker.web.server import bind, serve_web
-
-        children.append(Child("web", partial(serve_web, bind(*settings.listen), servers.database_url)))
+        children += _web_children(settings, settings.listen, servers.database_url, extractor)
     return supervise(children, servers, timing_of(settings).silence)
+
+
+def _web_children(settings: Settings, listen: tuple[str, int], database_url: str, extractor: Extractor) -> list[Child]:
+    from worker.web.api.analyser import launch_analysers
+    from worker.web.api.analysers import Analysers
+    from worker.web.server import bind, serve_web
+
+    sent, received = socket.socketpair()
+    return [
+        Child("web", partial(serve_web, bind(*listen), database_url, Analysers(sent, settings.parse_seconds))),
+        Child("launcher", partial(launch_analysers, received, database_url, extractor, settings.parse_seconds)),
+    ]

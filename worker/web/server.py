@@ -1,11 +1,9 @@
 """The web process: its socket, its routes, and the guards that every answer passes."""
 
-import asyncio
 import logging
 import os
 import socket
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 
@@ -13,12 +11,15 @@ from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from ingest.errors import NewsrakeError
-from schema.database import connect, explain_error, is_outage
-from schema.reports.dashboard import reading
-from worker.terminal import printable
+from schema.database import connect
 from worker.web import probes
+from worker.web.access import WRONG_HOST, names_this_machine
+from worker.web.api import routes as api_routes
+from worker.web.api.analysers import Analysers
+from worker.web.api.answers import PREFIX
 from worker.web.rendering import error_page
-from worker.web.routes import PAGES, View
+from worker.web.routes import PAGES
+from worker.web.view_threads import ViewThreads
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +28,7 @@ HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; "
     "base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
     "Server": "newsrake",
@@ -44,41 +46,25 @@ def bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve_web(listener: socket.socket, database_url: str) -> None:
+def serve_web(listener: socket.socket, database_url: str, analysers: Analysers | None = None) -> None:
     """Serve until the process is ended. Nothing is written, so there is nothing to finish first."""
-    app = application(database_url, local=ip_address(listener.getsockname()[0]).is_loopback)
+    app = application(database_url, analysers, local=ip_address(listener.getsockname()[0]).is_loopback)
     web.run_app(app, sock=listener, handle_signals=False, access_log=None, print=None)
 
 
-def application(database_url: str, local: bool) -> web.Application:
+def application(database_url: str, analysers: Analysers | None, local: bool) -> web.Application:
     engine = connect(database_url, "report")
-    # The probes have threads of their own, so that slow pages cannot make the service look dead.
-    for_pages, for_probes = ThreadPoolExecutor(4), ThreadPoolExecutor(2)
-
-    def handler(view: View, threads: ThreadPoolExecutor, seconds: int, down: Callable[[str], web.Response]) -> Handler:
-        def answer(request: web.Request) -> web.Response:
-            with reading(engine) as db:
-                return view(db, request)
-
-        async def handle(request: web.Request) -> web.Response:
-            try:
-                return await asyncio.wait_for(asyncio.wrap_future(threads.submit(answer, request)), seconds)
-            except TimeoutError:
-                return down(f"PostgreSQL gave no answer in {seconds} seconds")
-            except Exception as error:
-                if not is_outage(error):
-                    raise
-                return down(printable(f"PostgreSQL is unavailable: {explain_error(error)}"))
-
-        return handle
-
+    for_pages = ViewThreads(engine, threads=4, seconds=PAGE_SECONDS)
+    for_api = ViewThreads(engine, threads=3, seconds=PAGE_SECONDS)
+    for_probes = ViewThreads(engine, threads=2, seconds=PROBE_SECONDS)
     app = web.Application(middlewares=[_guard(local)])
     app.on_response_prepare.append(_add_headers)
     for path, view in PAGES.items():
-        app.router.add_get(path, handler(view, for_pages, PAGE_SECONDS, lambda problem: error_page(503, problem)))
-    app.router.add_get("/healthz", handler(probes.health, for_probes, PROBE_SECONDS, probes.health_when_down))
-    app.router.add_get("/metrics", handler(probes.metrics, for_probes, PROBE_SECONDS, probes.metrics_when_down))
+        app.router.add_get(path, for_pages.handler(view, partial(error_page, 503)))
+    app.router.add_get("/healthz", for_probes.handler(probes.health, probes.health_when_down))
+    app.router.add_get("/metrics", for_probes.handler(probes.metrics, probes.metrics_when_down))
     app.router.add_static("/static", Path(__file__).with_name("static"))
+    app.add_subapp(PREFIX, api_routes.application(for_api, analysers, local))
     return app
 
 
@@ -89,8 +75,10 @@ async def _add_headers(request: web.Request, response: web.StreamResponse) -> No
 def _guard(local: bool) -> Middleware:
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-        if local and not _names_this_machine(request):
-            return error_page(421, "This dashboard answers only to localhost and to IP addresses.")
+        if request.match_info.apps[-1] is not request.app:  # The API has a guard of its own, which speaks JSON.
+            return await handler(request)
+        if local and not names_this_machine(request):
+            return error_page(421, WRONG_HOST)
         try:
             return await handler(request)
         except web.HTTPNotFound:
@@ -99,12 +87,3 @@ def _guard(local: bool) -> Middleware:
             return error_page(400, error.text or "")
 
     return guard
-
-
-def _names_this_machine(request: web.Request) -> bool:
-    """Any other name may be a stranger's, pointed at loopback so that their page can read this one."""
-    try:
-        name = (request.url.host or "").removesuffix(".")
-        return name == "localhost" or name.endswith(".localhost") or bool(ip_address(name))
-    except ValueError:
-        return False

@@ -1,0 +1,54 @@
+"""The parameters of a listing. One that is unknown is refused, since a misspelt filter would give wrong results."""
+
+from collections.abc import Sequence
+from typing import Literal, TypeVar
+
+from aiohttp import web
+
+from ingest.errors import UsageError
+from schema.search.selection import Search
+from worker.operations.search import search_of
+from worker.terminal import one_line
+
+Order = TypeVar("Order", bound=str)
+
+FILTERS = ("language", "source", "label", "since", "until")
+NAMES = ("q", *FILTERS, "order", "limit", "cursor")
+ARTICLE_ORDERS: Sequence[Literal["best", "newest"]] = ("best", "newest")
+EVENT_ORDERS: Sequence[Literal["breadth", "newest"]] = ("breadth", "newest")
+DEFAULT_LIMIT, MAX_LIMIT = 25, 200
+MAX_CHARACTERS = 300
+
+
+class Parameters:
+    """Each method raises UsageError for a value that it cannot use."""
+
+    def __init__(self, request: web.Request) -> None:
+        self._given = dict.fromkeys(NAMES, "")
+        for name, value in request.query.items():
+            if name not in NAMES:
+                raise UsageError(f"there is no parameter {name[:MAX_CHARACTERS]!r}; there are {', '.join(NAMES)}")
+            if len(request.query.getall(name)) > 1:
+                raise UsageError(f"{name} may be given only once")
+            if len(value) > MAX_CHARACTERS:
+                raise UsageError(f"{name} may have at most {MAX_CHARACTERS} characters")
+            self._given[name] = one_line(value).strip()
+
+    def search(self) -> Search:
+        return search_of(self._given["q"], **{name: self._given[name] for name in FILTERS})
+
+    def order(self, choices: Sequence[Order]) -> Order:
+        """The first choice is the default."""
+        for choice in choices:
+            if self._given["order"].lower() in ("", choice):
+                return choice
+        raise UsageError(f"order must be {' or '.join(choices)}")
+
+    def limit(self) -> int:
+        limit = self._given["limit"] or str(DEFAULT_LIMIT)
+        if not limit.isdecimal() or not 1 <= int(limit) <= MAX_LIMIT:
+            raise UsageError(f"limit must be a number from 1 to {MAX_LIMIT}")
+        return int(limit)
+
+    def cursor(self) -> str:
+        return self._given["cursor"]
