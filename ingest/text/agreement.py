@@ -3,6 +3,8 @@
 from ingest.text.names.gazetteer import GIVEN_NAME, gazetteer
 from ingest.text.word_forms import LISTED, MASCULINE, NEUTER, PLURAL, WordForms
 
+AGREEING = ("da", "de", "nb", "nl", "nn", "sv")
+"""The languages in which an adjective before a noun changes with it."""
 _GERMAN_ENDINGS = {MASCULINE: "er", NEUTER: "es"}
 _SMALL = {"da": ("lille", "lille"), "nb": ("liten", "lite"), "nn": ("liten", "lite"), "sv": ("liten", "litet")}
 _SMALL_FORMS = ("små", "lille", "lilla", "vesle")
@@ -17,7 +19,7 @@ def agreeing(forms: WordForms, adjective: str, gender: str) -> str:
         return root + _GERMAN_ENDINGS.get(gender, "e") if inflected else adjective
     if code == "nl":
         return forms.adjective(adjective) if gender == NEUTER else adjective
-    if code not in _SMALL or gender == PLURAL:
+    if gender == PLURAL:
         return adjective
     if adjective in _SMALL_FORMS:
         return _SMALL[code][gender == NEUTER]

@@ -9,7 +9,6 @@ from zlib import crc32
 import numpy as np
 import Stemmer
 
-from ingest.text.agreement import german_nominative
 from ingest.text.arrays import digest
 from ingest.text.frequencies import RARE, Frequencies
 from ingest.text.memo import Allowance, Memo
@@ -29,7 +28,6 @@ _LONGEST_PLAIN = 4
 CACHED_STEMS = Allowance(40_000)
 CACHED_WORDS = Allowance(200_000)
 """For all languages together: about 40 MB."""
-CACHED_NAMES = Allowance(20_000)
 HEAD_FIRST = ("fr", "es", "pt", "it", "ca", "ro", "gl")
 """The Romance languages, in which a noun comes before its modifiers: "zone euro"."""
 
@@ -63,7 +61,6 @@ RECORD = np.dtype(
         ("lemma", "<i8"),
         ("flags", "<u4"),
         ("classes", "u1", 4),
-        ("length", "<u4"),
         ("commonness", "u1"),
         # What helps to tell a name: the gazetteer's entry, and checksums of the last three and five letters.
         ("known", "u1"),
@@ -71,8 +68,7 @@ RECORD = np.dtype(
     ]
 )
 
-_RECORD_FIELDS = struct.Struct("<8s8s8sI4sIBBHH")
-_pack = _RECORD_FIELDS.pack
+_pack = struct.Struct("<8s8s8sI4sBBHH").pack
 _LISTINGS = {LISTED: EVERYDAY, COMPOUND: EVERYDAY_TAIL}
 _NUMBER = re.compile(r"\d{1,4}(?:st|nd|rd|th|e|er|ère|ème|º|ª|:[ae])?")
 _DOTTED = re.compile(r"[^\W\d](?:\.[^\W\d]{1,4})+\.?|(?:[^\W\d]{1,4}\.){2,}")
@@ -127,8 +123,6 @@ class Language:
         """From a word as written to its stem."""
         self.records = Memo(self._record, CACHED_WORDS)
         """From a word as written to its `RECORD`."""
-        self.name_words = Memo(self._name_words, CACHED_NAMES)
-        """From a name as written to the words by which it is compared with others."""
 
     def __reduce__(self) -> tuple[object, tuple[str]]:
         return language, (self.code,)
@@ -155,27 +149,13 @@ class Language:
             word = _NOT_PLAIN.sub(_plain, unicodedata.normalize("NFC", word))
             if self.code == "zh":
                 word = simplify(word)
-        return self.lower(word)
+        return self.lower(word) if self._dotless_i else word.lower()
 
     def lower(self, word: str) -> str:
         return (word.replace("I", "ı").replace("İ", "i") if self._dotless_i else word).lower()
 
-    def properties(self, written: str) -> tuple[int, bytes]:
-        """Return one word's flags and classes."""
-        _, _, _, flags, classes, *_ = _RECORD_FIELDS.unpack(self.records[written])
-        return flags, classes
-
     def stem(self, folded: str) -> str:
         return (self._stemmer.stemWord(folded) or folded) if self._stemmer else folded
-
-    def _name_words(self, written: str) -> tuple[str, ...]:
-        if self.capitalises_nouns:
-            written = german_nominative(self.forms, written)
-        words = self.fold(written).replace(".", "").split()
-        if self.forms:
-            return tuple(words)
-        # A stemmer takes "Лаврова" to "Лавров", and that on to "Лавр".
-        return tuple(self.stem(self.stem(word)) for word in words)
 
     def _record(self, written: str) -> bytes:
         if written.isascii() and written.isalpha() and written.islower() and len(written) <= MAX_WORD_LENGTH:
@@ -188,8 +168,10 @@ class Language:
             flags |= GENITIVE | self._listed.get(word[:-1], 0) & BODY
         hashed = stem_hash = lemma_hash = digest(word)
         if flags & NONWORD:
-            return _pack(hashed, hashed, hashed, flags, UNKNOWN, len(written), level, 0, 0, 0)
-        quarters = self._quarters(word, flags) if self._has_forms else UNKNOWN
+            return _pack(hashed, hashed, hashed, flags, UNKNOWN, level, 0, 0, 0)
+        quarters = self.classes.quarters(word) if self._has_forms else UNKNOWN
+        if self.capitalises_nouns and flags & LOWER and quarters[0]:
+            quarters = _without_noun(quarters)
         stem = self.stem(word)
         if stem != word:
             stem_hash = digest(stem)
@@ -202,9 +184,9 @@ class Language:
         if lemma != word:
             lemma_hash = stem_hash if lemma == stem else digest(lemma)
         if flags & (LOWER | INNER_CAPITAL) == LOWER:
-            return _pack(hashed, stem_hash, lemma_hash, flags, quarters, len(written), level, 0, 0, 0)
+            return _pack(hashed, stem_hash, lemma_hash, flags, quarters, level, 0, 0, 0)
         more, *clues = self._name_clues(written, word, lemma, flags)
-        return _pack(hashed, stem_hash, lemma_hash, flags | more, quarters, len(written), level, *clues)
+        return _pack(hashed, stem_hash, lemma_hash, flags | more, quarters, level, *clues)
 
     def _flags(self, written: str, word: str) -> int:
         flags = self._listed.get(word, 0)
@@ -257,13 +239,6 @@ class Language:
             return False
         return self.frequencies.level(bare) > level or (level == RARE and lemma != bare)
 
-    def _quarters(self, word: str, flags: int) -> bytes:
-        found = self.classes.quarters(word)
-        if self.capitalises_nouns and flags & LOWER and found[0]:
-            _, adjective, verb, other = found
-            return bytes((0, 4 - verb - other, verb, other) if adjective or not verb else (0, 0, 4 - other, other))
-        return found
-
     def _shape(self, word: str) -> int:
         letters = sum(map(str.isalpha, word))
         flags = (DIGIT if any(map(str.isdigit, word)) else 0) | (HYPHEN if "-" in word else 0)
@@ -276,6 +251,12 @@ class Language:
         if word[0] == "'" or word[-1] == "'" or (self.code == "en" and word.endswith("n't")):
             flags |= CLITIC
         return flags
+
+
+def _without_noun(quarters: bytes) -> bytes:
+    """Share out the noun's quarters: in German, no word in lower case is one."""
+    _, adjective, verb, other = quarters
+    return bytes((0, 4 - verb - other, verb, other) if adjective or not verb else (0, 0, 4 - other, other))
 
 
 def _checksum(letters: str) -> int:

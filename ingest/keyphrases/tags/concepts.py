@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from os.path import commonprefix
 
 from ingest.text import language as flag
-from ingest.text.agreement import agreeing
-from ingest.text.document import IN_NAME, OWN_CAPITAL, TELLING
+from ingest.text.agreement import AGREEING, agreeing
+from ingest.text.document import IN_NAME, OWN_CAPITAL, TELLING, Document
 from ingest.text.language import Language
 from ingest.text.names.gazetteer import LISTS, REGION, TOWN, gazetteer
-from ingest.text.patterns import mend_apostrophes
+from ingest.text.patterns import STRAY_APOSTROPHES
 from ingest.text.word_forms import PLURAL
 
 _LONGEST_ACRONYM = 5
-_UNNAMED = (bytes([0]), bytes([TELLING]))
+_SPACES = re.compile(r"\s+")
+_APOSTROPHES = re.compile(f"[{STRAY_APOSTROPHES}]")
 _DECADE = re.compile(r"\d+-(?:år|tal)(?:[ae]|l?et|ene|en)")
 
 
@@ -29,28 +30,28 @@ class _Word:
 
     def become(self, form: str) -> None:
         """Take another form, and keep the capitals of what the two share."""
-        if form != self.folded and len(self.shown) == len(self.folded):
+        if self.shown == self.folded:
+            self.shown = self.folded = form
+        elif form != self.folded and len(self.shown) == len(self.folded):
             shared = len(commonprefix((self.folded, form)))  # noqa: RUF071 (letters are meant, not folders)
             shown = self.shown[:shared] + form[shared:]
             self.shown = shown.capitalize() if not shared and self.shown[0].isupper() else shown
             self.folded = form
 
 
-def concept_tag(language: Language, written: str, casing: bytes, last_lemma: str) -> tuple[str, str]:
-    """Return the tag and the key. `casing` is the document's, and `last_lemma` a tagger's lemma of the last word."""
-    if language.forms and written.isalpha() and written.islower() and casing in _UNNAMED and not last_lemma:
-        # Most concepts are one plain word, which has only its ending to lose.
-        flags, (noun, adjective, _, _) = language.properties(written)
-        tag = written if flags & flag.NONWORD else _plain_word(language, language.fold(written), flags, noun, adjective)
-        return tag, tag
-    pieces = language.pattern.split(mend_apostrophes(written.replace("\u00ad", "")))
-    cases = casing.ljust(len(pieces) // 2, b"\0")
-    words = [_read(language, *parts) for parts in zip(pieces[::2], pieces[1::2], cases, strict=False)]
-    if not words:
-        return written, language.fold(written)
+def concept_tag(document: Document, first: int, last: int, casing: bytes) -> tuple[str, str]:
+    """Return the tag and the key of some words. `casing` is as the document's."""
+    language = document.language
+    last_lemma = document.tagged_lemmas[last - 1] if document.tagged_lemmas else ""
+    if last - first == 1 and not (last_lemma or casing[first] & IN_NAME) and language.forms:
+        written = document.text[document.start.item(first) : document.end.item(first)]
+        if written.isalpha() and written.islower():
+            tag = _plain_word(document, first, language.fold(written))
+            return tag, tag
+    words = _words(document, first, last, casing)
     if not language.forms:
         return _without_word_bank(language, words, last_lemma)
-    if language.fold(written) not in language.plurals:
+    if " ".join([word.folded for word in words]).replace("' ", "'") not in language.plurals:
         phrase = _before_link(words)
         if language.head_first:
             _make_singular(language, phrase)
@@ -60,14 +61,42 @@ def concept_tag(language: Language, written: str, casing: bytes, last_lemma: str
     return tag, language.fold(tag).replace(".", "")
 
 
-def _plain_word(language: Language, word: str, flags: int, noun: int, adjective: int) -> str:
-    return language.forms.noun(word) if language.head_first else language.lemma(word, flags, noun, adjective)
+def _plain_word(document: Document, at: int, word: str) -> str:
+    """Most concepts are one word in lower case, which has at most its ending to lose."""
+    language, flags = document.language, document.flags.item(at)
+    if flags & flag.NONWORD:
+        return word
+    if language.head_first:
+        return language.forms.noun(word)
+    if document.word.item(at) == document.lemma.item(at):
+        return word
+    return language.lemma(word, flags, document.classes.item(at, 0), document.classes.item(at, 1))
+
+
+def _words(document: Document, first: int, last: int, casing: bytes) -> list[_Word]:
+    language, text, words = document.language, document.text, []
+    end = document.start.item(first)
+    for at in range(first, last):
+        start = document.start.item(at)
+        gap, end = text[end:start], document.end.item(at)
+        written, flags = text[start:end], document.flags.item(at)
+        if gap and gap != " ":
+            gap = _SPACES.sub(" ", gap)
+        if not written.isalpha():
+            written = _APOSTROPHES.sub("'", written.replace("\u00ad", ""))
+        classes = document.classes.item(at, 0), document.classes.item(at, 1)
+        word = _Word(gap, written, language.fold(written), flags, *classes, casing[at] & IN_NAME > 0)
+        if flags & flag.CAPITAL and not word.named:
+            own = casing[at] & OWN_CAPITAL and not flags & flag.UPPER and not language.capitalises_nouns
+            word.shown = written if own else _recased(language, word, casing[at] & TELLING > 0)
+        words.append(word)
+    return words
 
 
 def _without_word_bank(language: Language, words: list[_Word], last_lemma: str) -> tuple[str, str]:
     """The tag stays as it is written, but for its particles, and the key is made of stems."""
     bare = [language.particles.bare(word.folded) for word in words]
-    key = " ".join(map(language.stem, bare))
+    key = "".join([" " * bool(word.gap) + language.stems[root] for word, root in zip(words, bare, strict=True)])
     first, last = words[0], words[-1]
     if last_lemma and first is last:
         last.become(language.fold(last_lemma))
@@ -80,15 +109,6 @@ def _without_word_bank(language: Language, words: list[_Word], last_lemma: str) 
 
 def _joined(words: list[_Word]) -> str:
     return "".join([word.gap + word.shown for word in words])
-
-
-def _read(language: Language, gap: str, written: str, case: int) -> _Word:
-    flags, (noun, adjective, _, _) = language.properties(written)
-    word = _Word(gap, written, language.fold(written), flags, noun, adjective, bool(case & IN_NAME))
-    own = case & OWN_CAPITAL and not flags & flag.UPPER and not language.capitalises_nouns
-    if flags & flag.CAPITAL and not word.named and not own:
-        word.shown = _recased(language, word, bool(case & TELLING))
-    return word
 
 
 def _recased(language: Language, word: _Word, telling: bool) -> str:
@@ -142,8 +162,12 @@ def _make_plain(language: Language, words: list[_Word], lemma: str) -> None:
         head.become(forms.noun(before[:-1] if head.flags & flag.GENITIVE else before))
     else:
         head.become(language.lemma(before, head.flags, head.noun, head.adjective))
-    gender = forms.gender(head.folded)
-    for word in words[:-1]:
+    if language.code in AGREEING:
+        _make_agree(language, words[:-1], forms.gender(head.folded))
+
+
+def _make_agree(language: Language, words: list[_Word], gender: str) -> None:
+    for word in words:
         if language.capitalises_nouns:
             attribute = word.shown.islower() and not word.flags & flag.STANDARD
         else:

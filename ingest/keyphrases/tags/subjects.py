@@ -1,6 +1,5 @@
 """The subject of some words of an article, or of a text that stands alone."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from ingest.article.model import Article
@@ -12,8 +11,6 @@ from ingest.text.names.mentions import CONCEPT, KINDS, PERSON
 from ingest.text.names.spelling import spelling
 from ingest.text.word_forms import LISTED
 
-_CACHED_SUBJECTS = 20_000
-
 
 class Subject(NamedTuple):
     key: str
@@ -23,18 +20,19 @@ class Subject(NamedTuple):
 
 def subject(document: Document, first: int, last: int) -> Subject:
     """Return the subject of the words from `first` up to but not including `last`."""
-    names = document.names
     mention = document.mention_at.item(last - 1)
     if mention >= 0:
+        names = document.names
         name = names.subject.item(mention)
         kind = names.kind.item(name)
-        if kind == CONCEPT and first >= names.first.item(mention):
-            fullest = names.fullest.item(name)
-            return _concept(document, names.first.item(fullest), names.last.item(fullest))
         # Whatever stands before a person's name is a title.
         if kind == PERSON or first >= names.first.item(mention):
-            return Subject(_name_key(document.language, names.printed[name]), names.printed[name], KINDS[kind])
-    return _concept(document, first, last)
+            if kind != CONCEPT:
+                return Subject(_name_key(document.language, names.spelt[name]), names.printed[name], KINDS[kind])
+            fullest = names.fullest.item(name)
+            first, last = names.first.item(fullest), names.last.item(fullest)
+    tag, key = concept_tag(document, first, last, document.casing)
+    return Subject(key, tag, KINDS[CONCEPT])
 
 
 def keys_of(text: str, language: str) -> tuple[str, ...]:
@@ -42,10 +40,10 @@ def keys_of(text: str, language: str) -> tuple[str, ...]:
     document = Document(Article("", "", text, language))
     if not (size := len(document)):
         return ()
-    name = _name_key(document.language, document.written(0, size))
+    name = _name_key(document.language, spelling(document.language, document.written(0, size)))
     capitals = document.has(flag.CAPITAL | flag.INNER_CAPITAL | flag.STANDARD | flag.NONWORD | flag.CLITIC)
     everyday = document.has(flag.EVERYDAY | flag.EVERYDAY_TAIL) & (document.known == 0)
-    concept = _cached_concept(document.language, document.written(0, size), bytes(size), "").key
+    _, concept = concept_tag(document, 0, size, bytes(size))
     if not document.has(flag.CAPITAL | flag.INNER_CAPITAL).any() or name == concept:
         return (concept,)
     plain = everyday.all() if size == 1 or document.language.capitalises_nouns else False
@@ -57,21 +55,7 @@ def key_of(text: str, language: str) -> str:
     return next(iter(keys_of(text, language)), "")
 
 
-@lru_cache(maxsize=_CACHED_SUBJECTS)
-def _name_key(language: Language, name: str) -> str:
+def _name_key(language: Language, spelt: str) -> str:
     """A name that is also an everyday word keeps a capital, since "Høyre" is not "høyre"."""
-    key = spelling(language, name)
-    ambiguous = language.forms.listing(key) == LISTED and key not in language.standard
-    return key.capitalize() if ambiguous else key
-
-
-def _concept(document: Document, first: int, last: int) -> Subject:
-    head_lemma = document.tagged_lemmas[last - 1] if document.tagged_lemmas else ""
-    casing = document.casing[first:last]
-    return _cached_concept(document.language, document.written(first, last), casing, head_lemma)
-
-
-@lru_cache(maxsize=_CACHED_SUBJECTS)
-def _cached_concept(language: Language, written: str, casing: bytes, head_lemma: str) -> Subject:
-    tag, key = concept_tag(language, written, casing, head_lemma)
-    return Subject(key, tag, KINDS[CONCEPT])
+    ambiguous = " " not in spelt and language.forms.listing(spelt) == LISTED and spelt not in language.standard
+    return spelt.capitalize() if ambiguous else spelt

@@ -70,7 +70,9 @@ class Forms:
         written = list(map(self.written.__getitem__, shown.tolist()))
         telling = self.document.telling[self.last[shown] - 1]
         printed = Printed(self.document.language, written, self.in_genitive[shown], telling)
-        return Names(self.first, self.last, (is_subject.cumsum() - 1)[whole[self.form_of]], shown, kind, printed)
+        subject = (is_subject.cumsum() - 1)[whole[self.form_of]]
+        spelt = list(map(self.spelt.__getitem__, subjects.tolist()))
+        return Names(self.first, self.last, subject, shown, kind, printed, spelt)
 
     def _best_mentions(self) -> Ints:
         """Prefer a mention in mid-sentence, whose capitals are its own, and of inflected forms the plainest."""

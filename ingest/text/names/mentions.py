@@ -24,6 +24,8 @@ class Names(NamedTuple):
     """By subject: an index into `KINDS`. It is `CONCEPT` for the likes of "artificial intelligence (AI)"."""
     printed: Sequence[str]
     """By subject: the fullest form, without a genitive or a headline's capitals."""
+    spelt: list[str]
+    """By subject: the `spelling` of that."""
 
 
 class Span(NamedTuple):

@@ -124,7 +124,7 @@ WORDS = (
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=25), st.sampled_from(["en", "nb", "de", "ru", "zh"]))
 def test_mentions_are_in_order_and_each_subject_is_shown_by_its_own(words, language):
     document = Document(Article("", "", " ".join(words), language))
-    first, last, subject, fullest, kind, printed = document.names
+    first, last, subject, fullest, kind, printed, _ = document.names
     assert (first < last).all()
     assert (last[:-1] <= first[1:]).all()
     assert (last <= len(document)).all()
