@@ -10,6 +10,7 @@ from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.gold import Labelled, match_key, match_keys
 from ingest.keyphrases.ranked.examples import by_language, corpus_of, matching
 from ingest.text.arrays import Bools, Floats
+from ingest.text.batches import batches
 from ingest.text.document import Document
 
 
@@ -57,7 +58,7 @@ def mean(agreements: Sequence[Agreement]) -> Agreement:
 
 
 def evaluate(
-    extractor: Extractor, items: Sequence[Labelled], with_corpus: bool = True, tick: Callable[[], object] = int
+    extractor: Extractor, items: Sequence[Labelled], with_corpus: bool = True, tick: Callable[[int], object] = int
 ) -> Outcome:
     """As in `extract`, corpus statistics come from the set's own articles."""
     hits, sizes, listed = [], [], []
@@ -65,18 +66,19 @@ def evaluate(
     labels: list[Bools] = [np.zeros(0, bool)]
     for group in by_language(items).values():
         corpus = corpus_of(group) if with_corpus else None
-        for article, keyphrases in group:
-            document = Document(article)
-            gold = frozenset(match_keys(keyphrases, document.language))
+        for batch in batches([article for article, _ in group]):
+            document = Document(*(group[at].article for at in batch))
+            golds = [frozenset(match_keys(group[at].keyphrases, document.language)) for at in batch]
             marks = extractor.mark(document, corpus)
             if ranking := extractor.ranking(document, corpus, marks):
-                found = ranking.keyphrases()[0]
+                lists = ranking.keyphrases()
                 scores.append(ranking.all_scores())
-                labels.append(matching(document, ranking.proposed, gold))
+                labels.append(matching(ranking.proposed, golds))
             else:
-                found = extractor.keyphrases(document, corpus, marks)[0]
-            hits.append([key in gold for key in match_keys((each.tag for each in found), document.language)])
-            listed += [(each.score, match_key(each.tag, document.language) in gold) for each in found]
-            sizes.append(len(gold))
-            tick()
+                lists = extractor.keyphrases(document, corpus, marks)
+            for found, gold in zip(lists, golds, strict=True):
+                hits.append([key in gold for key in match_keys((each.tag for each in found), document.language)])
+                listed += [(each.score, match_key(each.tag, document.language) in gold) for each in found]
+                sizes.append(len(gold))
+            tick(len(batch))
     return Outcome(hits, sizes, np.concatenate(scores), np.concatenate(labels), listed)

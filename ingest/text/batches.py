@@ -15,7 +15,7 @@ BATCH_CHARACTERS = 120_000
 def in_batches(work: Callable[[list[Article]], list[Result]], articles: Sequence[Article]) -> list[Result]:
     """Return a result for each article, in their order. `work` is given batches of one language."""
     found: dict[int, Result] = {}
-    for numbers in _batches(articles):
+    for numbers in batches(articles):
         found.update(zip(numbers, work([articles[number] for number in numbers]), strict=True))
     return [found[number] for number in range(len(articles))]
 
@@ -34,7 +34,8 @@ def failing_alone(
     return in_batches(attempt, articles)
 
 
-def _batches(articles: Sequence[Article]) -> Iterator[list[int]]:
+def batches(articles: Sequence[Article]) -> Iterator[list[int]]:
+    """Yield the numbers of all articles, in batches of one language."""
     by_language: dict[str, list[int]] = {}
     for number, article in enumerate(articles):
         by_language.setdefault(article.language, []).append(number)

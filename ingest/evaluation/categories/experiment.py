@@ -7,17 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ingest.article.model import Article
 from ingest.evaluation.categories.classifiers import accuracies, count_matrix
 from ingest.evaluation.categories.labels import Labelled, held_out
 from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.options import KeyphraseOptions
 from ingest.keyphrases.rake import Rake
+from ingest.keyphrases.results import Keyphrase
 from ingest.keyphrases.stoplists import Stoplists
 from ingest.keyphrases.tagger import tagged
 from ingest.keyphrases.textrank import TextRank
 from ingest.stoplist.corpus import Corpus
-from ingest.stoplist.tally import tallies
+from ingest.stoplist.tally import tallies_of
 from ingest.text.arrays import Bools, Hashes, Ints, hashes
+from ingest.text.batches import in_batches
 from ingest.text.document import Document
 from ingest.text.stopwords import CONTENT
 
@@ -41,7 +44,7 @@ class Experiment:
         self.data, self.whole_phrases = data, whole_phrases
         self.tests = list(held_out(data.labels, folds, repeats))
         self.documents = [Document(article) for article in data.articles]
-        self.tallies = [tallies(document)[0] for document in self.documents]
+        self.tallies = tallies_of(data.articles)
         self.tagged = [tagged(document, options.tagger) for document in self.documents]
         stoplists = Stoplists(options.stoplist)
         self.fixed_list = "file" if options.stoplist else "standard"
@@ -88,14 +91,18 @@ class Experiment:
         # The ranker also weighs the fold's statistics, so nothing carries over from one fold to the next.
         extractor = Extractor(options)
 
+        @cache
+        def document_of(*articles: Article) -> Document:
+            return tagged(Document(*articles), options.tagger)
+
         def bags(corpora: dict[str, Corpus]) -> list[Hashes]:
-            found = []
-            for document in self.tagged:
+            def keyphrases(batch: list[Article]) -> list[list[Keyphrase]]:
+                document = document_of(*batch)
                 corpus = corpora.get(document.language.code)
-                (listed,) = extractor.keyphrases(document, corpus, extractor.mark(document, corpus))
-                keys = [keyphrase.key for keyphrase in listed]
-                found.append(hashes(keys if self.whole_phrases else " ".join(keys).split()))
-            return found
+                return extractor.keyphrases(document, corpus, extractor.mark(document, corpus))
+
+            keys = ([found.key for found in listed] for listed in in_batches(keyphrases, self.data.articles))
+            return [hashes(own if self.whole_phrases else " ".join(own).split()) for own in keys]
 
         return self._score(lambda fold: bags(self._corpora(self.tests[fold])), bags({}))
 

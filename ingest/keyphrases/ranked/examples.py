@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,12 +19,14 @@ from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.origin import origins_of
 from ingest.stoplist.tally import tallies_of
 from ingest.text.arrays import Bools
+from ingest.text.batches import batches
 from ingest.text.document import Document
 from ingest.text.frequencies import NO_LIST
 
 VIEWS = 3
 SMALL_CORPUS = (5, 60)
 MIDDLING_CORPUS = (100, 800)
+WITH_SMALL_CORPUS = 0.5
 SMALL_WITH_TAGS = 0.4
 WITHOUT_CLASSES = 0.25
 WITHOUT_FREQUENCIES = 0.06
@@ -35,19 +37,37 @@ _match_key = lru_cache(maxsize=100_000)(match_key)
 
 
 class Example(NamedTuple):
+    """A batch of articles, with each one's gold keyphrases."""
+
     reading: Reading
-    gold: frozenset[str]
+    gold: list[frozenset[str]]
 
     def labels(self, candidates: Candidates) -> Bools:
-        return matching(self.reading.document, candidates, self.gold)
+        return matching(candidates, self.gold)
 
 
-def matching(document: Document, candidates: Candidates, gold: frozenset[str]) -> Bools:
-    """Say which candidates are gold keyphrases."""
+class _View(NamedTuple):
+    """What the ranker is told about an article."""
+
+    corpus: Corpus | None
+    with_tags: bool = True
+    with_classes: bool = True
+    with_frequencies: bool = True
+
+
+class _Shown(NamedTuple):
+    item: Labelled
+    article: Article
+    """The item's article, perhaps with another lead."""
+
+
+def matching(candidates: Candidates, gold: Sequence[frozenset[str]]) -> Bools:
+    """Say which candidates are gold keyphrases of their articles."""
+    document = candidates.document
     starts = document.start[candidates.first].tolist()
     ends = document.end[candidates.first + candidates.length - 1].tolist()
     keys = (_match_key(document.text[start:end], document.language) for start, end in zip(starts, ends, strict=True))
-    return np.array([key in gold for key in keys], bool)
+    return np.array([key in gold[owner] for key, owner in zip(keys, candidates.owner.tolist(), strict=True)], bool)
 
 
 def by_language(items: Sequence[Labelled]) -> dict[str, list[Labelled]]:
@@ -63,11 +83,8 @@ def corpus_of(items: Sequence[Labelled]) -> Corpus:
 
 
 def plain_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Iterator[Example]:
-    """Yield each article, all of one language, with the statistics of them all, as `extract` would have."""
-    corpus, stoplists = corpus_of(items), Stoplists(options.stoplist)
-    for article, keyphrases in items:
-        if len(document := Document(article)):
-            yield Example(_read(document, article, corpus, options, stoplists), _keys(keyphrases, document))
+    """Yield the articles, all of one language, with the statistics of them all, as `extract` would have."""
+    return _examples({_View(corpus_of(items)): [_Shown(item, item.article) for item in items]}, options)
 
 
 def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Iterator[Example]:
@@ -76,40 +93,48 @@ def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Ite
 
     The last view also varies what the sets hold constant: whether there is a word bank and a frequency list.
     """
-    chance, stoplists = random.Random(0), Stoplists(options.stoplist)
-    articles = [replace(article, tags=keyphrases) for article, keyphrases in items]
-    tallies = tallies_of(articles)
+    chance, language = random.Random(0), items[0].article.language
+    tallies = tallies_of(replace(article, tags=keyphrases) for article, keyphrases in items)
 
-    def corpora(sizes: tuple[int, int]) -> Iterator[tuple[Corpus, list[int]]]:
+    def corpora(sizes: tuple[int, int]) -> Iterator[tuple[Corpus, list[_Shown]]]:
         rest = chance.sample(range(len(items)), len(items))
         while rest:
             size = chance.randint(*sizes)
-            batch, rest = rest[:size], rest[size:]
-            yield Corpus.from_tallies(articles[0].language, (tallies[at] for at in batch)), batch
+            some, rest = rest[:size], rest[size:]
+            shown = [_Shown(items[at], _with_or_without_lead(items[at].article, chance)) for at in some]
+            yield Corpus.from_tallies(language, (tallies[at] for at in some)), shown
 
-    whole = Corpus.from_tallies(articles[0].language, tallies)
-    for corpus, batch in corpora(MIDDLING_CORPUS):
-        for at in batch:
-            if len(document := Document(_with_or_without_lead(articles[at], chance))):
-                gold = _keys(items[at].keyphrases, document)
-                one, other = chance.sample((whole, corpus), 2)
-                yield Example(_read(document, articles[at], one, options, stoplists), gold)
-                yield Example(_read(document, articles[at], other, options, stoplists)._replace(tags=None), gold)
-    for corpus, batch in corpora(SMALL_CORPUS):
-        for at in batch:
-            if len(document := _varied(articles[at], chance)):
-                reading = _read(document, articles[at], corpus if chance.random() < 0.5 else None, options, stoplists)
-                tags = reading.tags if chance.random() < SMALL_WITH_TAGS else None
-                yield Example(reading._replace(tags=tags), _keys(items[at].keyphrases, document))
+    whole = Corpus.from_tallies(language, tallies)
+    for corpus, members in corpora(MIDDLING_CORPUS):
+        views = defaultdict(list)
+        for shown in members:
+            one, other = chance.sample((whole, corpus), 2)
+            views[_View(one)].append(shown)
+            views[_View(other, with_tags=False)].append(shown)
+        yield from _examples(views, options)
+    for corpus, members in corpora(SMALL_CORPUS):
+        views = defaultdict(list)
+        for shown in members:
+            luck, counts = chance.random(), corpus if chance.random() < WITH_SMALL_CORPUS else None
+            with_tags = chance.random() < SMALL_WITH_TAGS
+            views[_View(counts, with_tags, luck >= WITHOUT_CLASSES, luck >= WITHOUT_FREQUENCIES)].append(shown)
+        yield from _examples(views, options)
 
 
-def _varied(article: Article, chance: random.Random) -> Document:
-    document = Document(_with_or_without_lead(article, chance))
-    if (luck := chance.random()) < WITHOUT_CLASSES:
-        document.classes = np.zeros_like(document.classes)
-    if luck < WITHOUT_FREQUENCIES:
-        document.commonness = np.full_like(document.commonness, NO_LIST)
-    return document
+def _examples(views: Mapping[_View, Sequence[_Shown]], options: KeyphraseOptions) -> Iterator[Example]:
+    stoplists = Stoplists(options.stoplist)
+    for view, shown in views.items():
+        for batch in batches([each.article for each in shown]):
+            document, items = Document(*(shown[at].article for at in batch)), [shown[at].item for at in batch]
+            if not view.with_classes:
+                document.classes = np.zeros_like(document.classes)
+            if not view.with_frequencies:
+                document.commonness = np.full_like(document.commonness, NO_LIST)
+            # Another lead must not move an article to a part of the corpus that holds its own tags.
+            origins = origins_of([item.article for item in items])
+            reading = read(document, stoplists.mark(document, view.corpus), view.corpus, options, origins)
+            gold = [frozenset(match_keys(item.keyphrases, document.language)) for item in items]
+            yield Example(reading if view.with_tags else reading._replace(tags=None), gold)
 
 
 def _with_or_without_lead(article: Article, chance: random.Random) -> Article:
@@ -123,13 +148,3 @@ def _with_or_without_lead(article: Article, chance: random.Random) -> Article:
         return article
     end = min(filter(None, ends))
     return replace(article, lead=article.body[:end], body=article.body[end:])
-
-
-def _read(
-    document: Document, article: Article, corpus: Corpus | None, options: KeyphraseOptions, stoplists: Stoplists
-) -> Reading:
-    return read(document, stoplists.mark(document, corpus), corpus, options, origins_of([article]))
-
-
-def _keys(gold: Sequence[str], document: Document) -> frozenset[str]:
-    return frozenset(match_keys(gold, document.language))

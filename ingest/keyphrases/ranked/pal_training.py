@@ -21,7 +21,7 @@ MAX_EXAMPLES = 200_000
 
 
 def fit_pal(
-    sets: Sequence[Sequence[Labelled]], options: KeyphraseOptions, kind: str, smote: bool, tick: Callable[[], object]
+    sets: Sequence[Sequence[Labelled]], options: KeyphraseOptions, kind: str, smote: bool, tick: Callable[[int], object]
 ) -> dict[str, Any]:
     """Return the data of one of `pal.CLASSIFIERS`."""
     if not (find_spec("sklearn") and find_spec("imblearn")):
@@ -29,7 +29,7 @@ def fit_pal(
     values, labels = [np.zeros((3, 0), np.float32)], [np.zeros(0, bool)]
     for group in [part for items in sets for part in by_language(items).values()]:
         for example in plain_examples(group, options):
-            tick()
+            tick(len(example.gold))
             if len(candidates := Pal.propose(example.reading)):
                 values.append(Pal.describe(candidates).values)
                 labels.append(example.labels(candidates))

@@ -49,17 +49,19 @@ class Table(NamedTuple):
     """What the set's taste counts for. A list of fifty keyphrases says little about the best ten."""
 
 
-def tabulate(sets: Sequence[Sequence[Labelled]], options: KeyphraseOptions, tick: Callable[[], object]) -> list[Table]:
+def tabulate(
+    sets: Sequence[Sequence[Labelled]], options: KeyphraseOptions, tick: Callable[[int], object]
+) -> list[Table]:
     groups = [group for items in sets for group in by_language(items).items()]
     tables = [_table(code, varied_examples(items, options), tick) for code, items in groups]
     return [table for table in tables if table]
 
 
-def _table(language: str, examples: Iterable[Example], tick: Callable[[], object]) -> Table | None:
+def _table(language: str, examples: Iterable[Example], tick: Callable[[int], object]) -> Table | None:
     chance = np.random.default_rng(0)
     glances, values, labels, weights, tagged, shares = [], [], [], [], [], []
     for example in examples:
-        tick()
+        tick(len(example.gold))
         reading = example.reading
         if not len(candidates := Network.propose(reading)):
             continue
@@ -75,10 +77,12 @@ def _table(language: str, examples: Iterable[Example], tick: Callable[[], object
         glances.append(glanced.T.astype(np.float16))
         values.append(features.values.T.astype(np.float16))
         labels.append(right[kept])
-        tagged.append(np.full(len(labels[-1]), reading.tags is not None))
+        owner = candidates.owner[kept]
+        tagged.append(reading.tags.teaches(reading.origins.part[owner]) if reading.tags else np.zeros(len(owner), bool))
         # This is what a hit adds to the article's F1 at ten.
-        shares.append(1 / (10 + len(example.gold)))
-        weights.append(shares[-1] / odds[kept])
+        share = 1 / (10 + np.array([len(gold) for gold in example.gold]))
+        shares += share[np.unique(owner)].tolist()
+        weights.append(share[owner] / odds[kept])
     if not any(right.any() for right in labels):
         return None
     return Table(
@@ -95,7 +99,7 @@ def _table(language: str, examples: Iterable[Example], tick: Callable[[], object
 
 def _odds_of_keeping(candidates: Candidates, right: Bools) -> Floats:
     odds: Floats = np.array([KEPT_SINGLETONS, KEPT_PAIRS, 1])[np.minimum(candidates.count, 3) - 1]
-    odds[(candidates.subject != NO_NAME) | (candidates.opening < OPENING_WORDS)] *= 3
+    odds[(candidates.subject != NO_NAME) | (candidates.document.position[candidates.opening] < OPENING_WORDS)] *= 3
     odds[right | (candidates.tag_uses.held > 0)] = 1
     return np.minimum(odds, 1)
 
