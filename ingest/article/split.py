@@ -20,7 +20,7 @@ from ingest.errors import NotArticleError
 from ingest.feeds.entry import Entry
 from ingest.text.clean import clean_line
 from ingest.text.decoding import mended
-from ingest.text.detect import detect_language, load_model, normalise_language
+from ingest.text.detect import detect_language, normalise_language
 from ingest.web.page import Page
 
 SPLIT_VERSION = 4
@@ -42,9 +42,8 @@ _OPENING_PARAGRAPHS = 3
 
 
 def preload() -> None:
-    """Load every lazy import and model, so that forked workers share them."""
+    """Import trafilatura, which each forked worker would otherwise come to have its own copy of."""
     trafilaturas_text(parse_text("<html><body><p>Warm up.</p></body></html>"))
-    load_model()
 
 
 def split(page: Page, entry: Entry | None = None) -> Article:

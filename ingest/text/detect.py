@@ -3,8 +3,8 @@
 import math
 import re
 from collections import Counter
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
+from itertools import islice
 
 SAMPLE_CHARS = 600
 VOTING_CHARS, VOTING_SENTENCES, MIN_SENTENCE_CHARS = 6000, 16, 25
@@ -137,11 +137,10 @@ def detect_language(text: str, hint: str = "") -> str:
     return _written_norwegian(text, hint) if language == "nb" else language
 
 
-@cache
-def load_model() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+def _log_likelihoods(sample: str) -> dict[str, float]:
+    from ingest.text.language_model import log_likelihoods  # Commands that only name a language start without NumPy.
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
+    return log_likelihoods(sample)
 
 
 def _sample(text: str, size: int) -> str:
@@ -177,7 +176,7 @@ def _of_most_sentences(text: str, hint: str) -> str:
 
 
 def _evident(words: list[str], hint: str) -> str:
-    """English, or a hint that the words bear out, needs no model; loading one takes half a second."""
+    """English, or a hint that the words bear out, needs no model."""
     for language in dict.fromkeys((hint, "en")):
         found = list(filter(_TELLTALES.get(language, frozenset()).__contains__, words))
         if len(set(found)) >= MIN_TELLTALES and len(found) >= MIN_TELLTALE_SHARE * len(words):
@@ -190,7 +189,7 @@ def _at_a_glance(text: str, hint: str) -> str:
     if len(text) <= SAMPLE_CHARS or not hint:
         return ""
     sample = _sample(text, GLANCE_CHARS)
-    (label, best), (_, second) = load_model().rank(sample)[:2]
+    (label, best), (_, second) = islice(_log_likelihoods(sample).items(), 2)
     is_clear = best - second >= GLANCE_MARGIN * _scale(sample)
     return hint if is_clear and _MERGED.get(label, label) == hint else ""
 
@@ -202,7 +201,7 @@ def _scale(sample: str) -> float:
 def _classify(sample: str, hint: str) -> str:
     scale = _scale(sample)
     scores: dict[str, float] = {}
-    for label, score in load_model().rank(sample):
+    for label, score in _log_likelihoods(sample).items():
         language = "nb" if label == "nn" else _MERGED.get(label, label)
         scores.setdefault(language, score / scale + _prior(language, hint))
     scores.pop("zxx", None)  # "No language": tables and codes.
@@ -227,5 +226,5 @@ def _prior(language: str, hint: str) -> float:
 
 def _written_norwegian(text: str, hint: str) -> str:
     words = _WORD.findall(text[:NORWEGIAN_SAMPLE_CHARS].lower())
-    lead = sum(w in _NYNORSK for w in words) - sum(w in _BOKMAL for w in words)
+    lead = sum(map(_NYNORSK.__contains__, words)) - sum(map(_BOKMAL.__contains__, words))
     return "nn" if lead > 0 or (lead == 0 and hint == "nn") else "nb"

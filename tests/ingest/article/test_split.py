@@ -130,13 +130,13 @@ def test_a_teaser_is_not_the_story(news, fields):
     assert from_entry(Entry(news.url, TITLE, **fields)) is None
 
 
-def test_heavy_libraries_wait_for_preload():
+def test_trafilatura_waits_for_preload():
     code = """import sys
 from ingest.article.split import preload
-loaded = lambda: [name in sys.modules for name in ("trafilatura", "py3langid")]
+loaded = lambda: "trafilatura" in sys.modules
 before = loaded(); preload(); print(before, loaded())"""
     output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert output.strip() == "[False, False] [True, True]"
+    assert output.strip() == "False True"
 
 
 def test_a_headline_may_end_like_the_sites_name(news):
