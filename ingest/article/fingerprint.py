@@ -34,7 +34,7 @@ MIN_CONTAINED_BRIEF = 0.82
 # Scripts that are written without spaces count each character as a word.
 UNSPACED = re.compile(f"({patterns.UNSPACED.pattern})")
 WIDE_PUNCTUATION = re.compile(r"[\x80-\xbf\u2000-\u206f\u3000-\u303f]")
-PUNCTUATION_TO_SPACE = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
+TO_LOWER_CASE_WORDS = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256)).lower()
 ALL_BUT_DIGITS_TO_SPACE = bytes(code if code in b"0123456789" else 32 for code in range(256))
 ASCII = bytes(range(128))
 SKETCH = struct.Struct(f"<H{NUMBER_BITS // 8}s{HASHES}s")
@@ -42,6 +42,7 @@ SKETCH = struct.Struct(f"<H{NUMBER_BITS // 8}s{HASHES}s")
 # Stored fingerprints depend on these, so they come from a fixed digest and not from a random generator.
 MULTIPLIERS = np.frombuffer(hashlib.shake_128(b"newsrake").digest(4 * HASHES), "<u4")[:, None] | np.uint32(1)
 MIXER = np.uint64(0x9E3779B97F4A7C15)
+MIXER_POWERS = np.full(RUN_WORDS, MIXER).cumprod()
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,22 +90,23 @@ def same_story(a: bytes, b: bytes) -> bool:
 
 def _plain(text: str) -> bytes:
     """Return the words alone, the same whatever a publisher's style of quotes, dashes and capitals."""
-    if not text.isascii():
-        # The patterns are slow, so they see only the characters that they could match.
-        wide = text.encode().translate(None, ASCII).decode()
+    data = text.encode()
+    # The patterns and `lower` are slow, so they see only the characters that they could change.
+    if wide := data.translate(None, ASCII).decode():
         for mark in set(WIDE_PUNCTUATION.findall(wide)):
-            text = text.replace(mark, "" if mark == "\xad" else " ")
+            data = data.replace(mark.encode(), b"" if mark == "\xad" else b" ")
         if UNSPACED.search(wide):
-            text = " ".join(UNSPACED.split(text))
-    return text.lower().encode().translate(PUNCTUATION_TO_SPACE)
+            data = " ".join(UNSPACED.split(data.decode())).encode()
+        if wide != wide.lower():
+            data = data.decode().lower().encode()
+    return data.translate(TO_LOWER_CASE_WORDS)
 
 
 def _runs(words: NDArray[np.uint64]) -> NDArray[np.uint32]:
     """Return the distinct hashes of each run of RUN_WORDS words."""
-    count = len(words) - RUN_WORDS + 1
-    runs = np.zeros(count, np.uint64)
-    for offset in range(RUN_WORDS):
-        runs = (runs + words[offset : offset + count]) * MIXER
-    ordered = np.sort((runs >> np.uint64(32)).astype(np.uint32))
-    distinct: NDArray[np.uint32] = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+    runs = (np.convolve(words, MIXER_POWERS, "valid") >> np.uint64(32)).astype(np.uint32)
+    runs.sort()
+    is_first = np.ones(len(runs), bool)
+    is_first[1:] = runs[1:] != runs[:-1]
+    distinct: NDArray[np.uint32] = runs[is_first]
     return distinct

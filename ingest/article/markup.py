@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from lxml import etree
 
+from ingest.article import scan
 from ingest.article.trim import trim
 from ingest.errors import NotArticleError
 from ingest.text.decoding import decode
@@ -78,7 +79,7 @@ def parse(source: Markup, cut: Callable[[bytes], bytes] = trim) -> Element:
         if source.in_utf8().strip():
             raise NotArticleError("not_html", "no markup")
         raise NotArticleError("no_text", "an empty page")
-    if len(markup) > _MIN_TAG_BYTES * MAX_TAGS and markup.count(b"<") > MAX_TAGS:
+    if len(markup) > _MIN_TAG_BYTES * MAX_TAGS and scan.count(markup, b"<", 0, len(markup)) > MAX_TAGS:
         raise NotArticleError("too_complex", f"more than {MAX_TAGS:,} tags")
     markup = cut(markup.replace(b"\0", b"") if b"\0" in markup else markup)
     markup = source._replace(body=markup).in_utf8()

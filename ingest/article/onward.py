@@ -3,10 +3,12 @@
 import re
 from dataclasses import replace
 from html import unescape
+from itertools import islice
 from typing import NamedTuple
 
 from w3lib.html import get_meta_refresh
 
+from ingest.article import scan
 from ingest.article.evidence import NOTICE_SIZE
 from ingest.article.model import Article
 from ingest.article.title_text import text_key
@@ -20,8 +22,7 @@ MAX_REFRESH_BYTES = 100_000
 _MAX_LINKS = 5
 _MAX_TAG_BYTES = 2000
 
-# The search is quickest when it starts with a rare letter.
-_REL_NEXT = re.compile(rb"""xt\b(?:(?<=rel=next)|(?<=rel=["']next)|(?<=nofollow next))""")
+_REL_NEXT = re.compile(rb"""(?:(?<=rel=)|(?<=rel=["'])|(?<=nofollow ))next\b""")
 _HREF = re.compile(rb"""\shref\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
 _EXTENSION = re.compile(r"\.(?:s?html?|php|aspx?)\b")
 # What is added to an address for a later page: /2, -2, /page/2, ?side=2.
@@ -45,7 +46,7 @@ def refresh_of(page: Page) -> Refresh | None:
 
 def next_page_of(markup: bytes, url: str) -> str:
     """Return the link marked `next` if its address is this one's with the next number. Blogs so mark the next post."""
-    for found in list(_REL_NEXT.finditer(markup))[:_MAX_LINKS] if url else ():
+    for found in islice(scan.matches(_REL_NEXT, [b"next"], markup, 0, len(markup)), _MAX_LINKS) if url else ():
         start = markup.rfind(b"<", max(0, found.start() - _MAX_TAG_BYTES), found.start())
         end = markup.find(b">", found.end(), found.end() + _MAX_TAG_BYTES)
         if start >= 0 and end >= 0 and (href := _HREF.search(markup, start, end)):

@@ -6,6 +6,7 @@ the part gives a story that fits the metadata.
 
 import re
 
+from ingest.article import scan
 from ingest.article.trim import trim, trim_head
 
 _MIN_PARAGRAPHS = 3
@@ -15,16 +16,18 @@ _MAX_BYTES_AFTER_LOGO = 30_000
 """The first h1 may be the site's logo, and the story's element so far after it."""
 _MAX_OPEN_BOXES = 20
 _BYTES_TO_PAGE_LINKS = 15_000
-_REGION_TAGS = {b"<" + tag: re.compile(rb"<(/?)%s(?:\s[^<>]*+)?>" % tag) for tag in (b"article", b"main")}
+_REGION_TAGS = {tag: re.compile(rb"<(/?)%s(?:\s[^<>]*+)?>" % tag) for tag in (b"article", b"main")}
 _WANTED_OUTSIDE = re.compile(
     rb"""<(?:
         meta\s[^<>]*+>
       | link\s[^<>]{0,300}rel=.?canonical[^<>]*+>
       | script[^<>]{0,300}ld[+&] [^<]*+ (?>(?:<(?!/?script)[^<]*+)*) </script>
-      | (?P<out_of_place>div\ hidden[\ ="]*id=|template\ id=[^<>]*+>\s*+<[ph])
+      | div\ hidden[\ ="]*id= | template\ id=[^<>]*+>\s*+<[ph]
     )""",
     re.VERBOSE,
 )
+_METADATA = (b"<meta", b"<link", b"<script")
+_OUT_OF_PLACE = (b"<div hidden", b"<template id")
 
 
 class StoryRegion:
@@ -47,33 +50,35 @@ class StoryRegion:
 
 def _dated_region(markup: bytes, head: bytes, body: int) -> tuple[bytes, int, int] | None:
     """The markup to parse and the part's bounds. A page with no stated date is needed whole, to find one."""
-    headline = markup.find(b"<h1", body)
+    headline = scan.find(markup, b"<h1", body)
     if headline < 0:
         return None
     span = _story_element(markup, body, headline)
     start, end = span or (max(markup.rfind(b"<div", body, max(headline - _SLACK_ABOVE_HEADLINE, 0)), body), len(markup))
-    above = [found[0] for found in _WANTED_OUTSIDE.finditer(markup, body, start) if not found["out_of_place"]]
-    below = list(_WANTED_OUTSIDE.finditer(markup, end))
-    if any(found["out_of_place"] for found in below):
+    above = [found[0] for found in scan.matches(_WANTED_OUTSIDE, _METADATA, markup, body, start)]
+    below = [found[0] for found in scan.matches(_WANTED_OUTSIDE, _METADATA + _OUT_OF_PLACE, markup, end, len(markup))]
+    if any(tag.startswith(_OUT_OF_PLACE) for tag in below):
         return None
-    metadata = b"".join((head, *above, *(found[0] for found in below)))
+    metadata = b"".join((head, *above, *below))
     if not (_is_dated(metadata) or (span and _is_dated(markup[start:end]))):
         return None
     # With no element to go by, only the top of the page goes. The boxes that it opens still group the rest.
-    still_open = 0 if span else markup.count(b"<div", body, start) - markup.count(b"</div", body, start)
+    still_open = 0 if span else scan.count(markup, b"<div", body, start) - scan.count(markup, b"</div", body, start)
     return metadata + b"<div>" * min(still_open, _MAX_OPEN_BOXES) + trim(markup[start:end]), start, end
 
 
 def _is_dated(markup: bytes) -> bool:
-    return b"article:published_time" in markup or b"datePublished" in markup
+    return scan.has(markup, b"article:published_time") or scan.has(markup, b"datePublished")
 
 
 def _story_element(markup: bytes, body: int, headline: int) -> tuple[int, int] | None:
     """The outermost `article` that has an h1 and some paragraphs, or else such a `main`."""
     for name, tags in _REGION_TAGS.items():
-        first = markup.find(name, body, headline + _MAX_BYTES_AFTER_LOGO)
+        first = scan.find(markup, b"<" + name, body, headline + _MAX_BYTES_AFTER_LOGO)
+        if first < 0:
+            continue
         depth = start = 0
-        for tag in tags.finditer(markup, first) if first >= 0 else ():
+        for tag in scan.matches(tags, (b"<" + name, b"</" + name), markup, first, len(markup)):
             if not tag[1]:
                 start = start if depth else tag.start()
                 depth += 1
@@ -87,7 +92,7 @@ def _story_element(markup: bytes, body: int, headline: int) -> tuple[int, int] |
 
 
 def _holds_story(markup: bytes, start: int, end: int) -> bool:
-    at = markup.find(b"<h1", start, end)
+    at = scan.find(markup, b"<h1", start, end)
     for _ in range(_MIN_PARAGRAPHS):
-        at = markup.find(b"</p>", at + 1, end) if at >= 0 else at
+        at = scan.find(markup, b"</p>", at + 1, end) if at >= 0 else at
     return at >= 0

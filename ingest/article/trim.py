@@ -5,10 +5,13 @@ This only saves time: whatever is in doubt stays, for the parser to judge and `r
 
 import re
 
+from ingest.article import scan
+
 # An element goes only if it closes before another of its name opens, which also keeps the search linear, and if
-# it holds no script or meta tag, which may be metadata. Comments are matched so that no tag in one is taken for real.
+# it holds no script or meta tag, which may be metadata. Comments with tags are matched, so that none is taken for real.
+# The look-ahead has the first letters of each name, and spares all other tags the alternatives.
 _UNREAD = re.compile(
-    rb"""<(?:
+    rb"""<(?=sc|st|se|so|sv|lin|fi|fo|as|au|im|if|na|no|bu|bo|vi|pi|ul|!-)(?:
         (?P<loaded>script)\ [^<>]*+></script> (?>(?:\s*+<script\ [^<>]*+></script>)*)
       | (?P<code>script|style)[\s>]
       | (?P<links>link)\ [^<>]*+(?<=["'/])> (?>(?:\s*+<link\ [^<>]*+(?<=["'/])>)+)
@@ -19,7 +22,7 @@ _UNREAD = re.compile(
         [^<]*+ (?>(?:<(?!/?(?P=element)|script|meta) [^<]*+)*) </(?P=element)>
       | (?P<picture>picture)[\s>] [^<]*+ (?>(?:<(?:/?source|img|!--)[^<]*+)*) </picture>
       | (?P<menu>ul)[^<>]*+> (?>(?:\s*+<li[^<>]*+>\s*+<a\ [^<>]*+>\s*+[^<>]{0,22}+\s*+</a>\s*+</li>){3,}) \s*+</ul>
-      | (?P<comment>!--)
+      | (?P<comment>!--(?![^<>]*+(?<=--)>))
       | (?P<body>body)(?:\s[^<>]*+)?>
     )""",
     re.VERBOSE,
@@ -35,7 +38,6 @@ _STAND_INS: dict[str | None, bytes] = {
 }
 _TAG = re.compile(rb"<[^<]*")
 _WANTED_LINK = re.compile(rb"canonical|rel=.?next", re.IGNORECASE)
-_TAG_OF = {b"script": re.compile(rb"<(?:/script>|script)"), b"style": re.compile(rb"<(?:/style>|style)")}
 
 
 def trim(markup: bytes) -> bytes:
@@ -55,14 +57,13 @@ def _trim(markup: bytes, to_body: bool) -> tuple[bytes, int]:
         kind = found.lastgroup
         if kind == "code":
             code = found[kind]
-            # `find` passes over code with no "<" in it many times faster than a pattern does.
-            tag = _TAG_OF[code].search(markup, _next(markup, b"<", end))
-            if not tag:
+            closing = scan.find(markup, b"</" + code + b">", end, opening := _next(markup, b"<" + code, end))
+            if closing < 0 and opening == len(markup):
                 break
-            if not tag[0].startswith(b"</") or _JSON_LD.match(markup, end - 1):
-                end = _next(markup, b"</" + code, tag.start())
+            if closing < 0 or _JSON_LD.match(markup, end - 1):
+                end = _next(markup, b"</" + code, opening if closing < 0 else closing)
                 continue
-            end = tag.end()
+            end = closing + len(code) + len(b"</>")
         elif kind in ("void", "links", "inset"):
             kind = found[kind].decode()
             if kind == "link" and (wanted := _wanted_links(found[0])):
@@ -89,5 +90,5 @@ def _wanted_links(links: bytes) -> bytes:
 
 
 def _next(markup: bytes, wanted: bytes, start: int) -> int:
-    at = markup.find(wanted, start)
+    at = scan.find(markup, wanted, start)
     return at if at >= 0 else len(markup)

@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from stringzilla import Str
+
 _MAX_CHARS = 4000
 _OTHER_MARKS = re.compile(r"[\xa0-\xbf\u2000-\u206f]")
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
@@ -20,10 +22,10 @@ class Cues:
         if not text.isascii():
             text = _OTHER_MARKS.sub(" ", text)
         words = text.encode(errors="ignore").translate(_MARKS_TO_SPACES).split()
-        self._words = f"_{b'_'.join(words).decode()}_"
+        self._words = Str(b"_%s_" % b"_".join(words))
 
     def has(self, idea: str, kind: str = "") -> bool:
-        return any(map(self._words.__contains__, _parts(kind)[idea]))
+        return any(map(self._words.contains, _parts(kind)[idea]))
 
     def of(self, kind: str) -> set[str]:
         """The ideas of one kind of notice that the text has."""
@@ -36,6 +38,6 @@ def _table() -> dict[str, Any]:
 
 
 @cache
-def _parts(kind: str) -> dict[str, list[str]]:
+def _parts(kind: str) -> dict[str, list[bytes]]:
     table = _table()[kind] if kind else _table()
-    return {idea: parts.split() for idea, parts in table.items() if isinstance(parts, str)}
+    return {idea: parts.encode().split() for idea, parts in table.items() if isinstance(parts, str)}
