@@ -46,6 +46,7 @@ TEMPLATES = Environment(
 )
 TEMPLATES.filters.update(href=href, ago=ago, duration=duration, number="{:,}".format)
 TEMPLATES.filters.update(printable=printable, quoted=shlex.quote, zip=zip)
+TEMPLATES.tests.update(past=lambda moment: moment <= datetime.now(UTC))
 TEMPLATES.tests.update(plain_date=re.compile(r"(\d{4}-\d\d-\d\d)?").fullmatch)
 TEMPLATES.globals.update(link=link, advice=advice, program="newsrake")
 

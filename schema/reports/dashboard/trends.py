@@ -3,15 +3,15 @@
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, RowMapping
 
-from schema.database import rows, value
+from schema.database import rows, run, value
 from schema.reports.dashboard import Rows, select
 from schema.search.selection import Search, matching
 
 PAST = timedelta(days=28)
 COMPANIONS, ARTICLES_COMPARED, BEST_KEYPHRASES = 12, 300, 10
-USES_COMPARED = 9
+STORIES_COMPARED, USES_COMPARED = 60, 9
 
 
 def rising(db: Connection, since: datetime, until: datetime, language: str, top: int) -> Rows:
@@ -26,6 +26,19 @@ def by_day(db: Connection, search: Search) -> dict[date, int]:
     found, parameters = matching(search)
     query = f"SELECT dated_at::date, count(*) FROM ({found}) found WHERE dated_at IS NOT NULL GROUP BY 1"
     return dict(rows(db, query, **parameters))
+
+
+def best_story(db: Connection, search: Search) -> RowMapping | None:
+    """Return a match that shows why the search's keyphrase is in the news: in a headline, of the largest event."""
+    found, parameters = matching(search)
+    query = f"""SELECT id, title, language FROM articles WHERE id = (
+        SELECT article_id FROM (
+            SELECT article_id, (SELECT event_id FROM article_events WHERE article_id = found.article_id)
+            FROM ({found}) found ORDER BY dated_at DESC LIMIT {STORIES_COMPARED}
+        ) latest, LATERAL (
+            SELECT section, score FROM keyphrases WHERE article_id = latest.article_id AND key = :key OFFSET 0
+        ) k ORDER BY section = 'title' DESC, count(*) OVER (PARTITION BY event_id) DESC, score DESC, 1 LIMIT 1)"""
+    return run(db, query, **parameters).mappings().first()
 
 
 def companions(db: Connection, search: Search) -> Rows:

@@ -26,6 +26,7 @@ def listing(db: Connection, request: web.Request) -> web.Response:
         paging=paging,
         total=found.total,
         events=found.rows,
+        first_sources=events.first_sources(db, [row["id"] for row in found.rows]),
         latest_news_at=events.latest_news_at(db),
         **filters.form_values(db, search),
     )

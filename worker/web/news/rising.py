@@ -32,12 +32,13 @@ def view(db: Connection, request: web.Request) -> web.Response:
 
 
 def phrases(db: Connection, search: Search, top: int) -> list[dict[str, Any]]:
-    """Return what rises in the period and the language of a search, each with its stories a day."""
+    """Return what rises in the period and the language of a search, each with its stories a day and one of them."""
     assert search.since and search.until
     last = (search.until - timedelta.resolution).date()
-    charted = replace(search, since=search.until - trends.PAST, copies=False)
     found = []
     for row in trends.rising(db, search.since, search.until, search.language, top):
-        by_day = trends.by_day(db, replace(charted, key=row["key"], language=row["language"]))
-        found.append({**row, "chart": bars.chart(by_day, last - trends.PAST + timedelta(days=1), last)})
+        stories = replace(search, key=row["key"], language=row["language"], copies=False)
+        by_day = trends.by_day(db, replace(stories, since=search.until - trends.PAST))
+        chart = bars.chart(by_day, last - trends.PAST + timedelta(days=1), last)
+        found.append({**row, "chart": chart, "story": trends.best_story(db, stories)})
     return found

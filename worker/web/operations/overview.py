@@ -15,7 +15,7 @@ from worker.web.news import filters, rising
 from worker.web.parameters import PERIODS, choice_of
 from worker.web.rendering import page
 
-EVENTS, PHRASES, ARTICLES = 7, 8, 4
+EVENTS, PHRASES, ARTICLES = 8, 6, 4
 STEPS = {"hour": timedelta(minutes=1), "day": timedelta(minutes=30), "month": timedelta(days=1)}
 
 
@@ -23,12 +23,14 @@ def view(db: Connection, request: web.Request) -> web.Response:
     span = choice_of(request, "span", STEPS, "day")
     pulse, report = pulse_of(db), health.report(db, shown=0)
     today = filters.within(Search(), "day")
+    found = find_events(db, today, limit=EVENTS)
     period, phrases = _rising(db)
     return page(
         "overview",
         request,
         today=today,
-        events=find_events(db, today, limit=EVENTS),
+        events=found,
+        first_sources=events.first_sources(db, [row["id"] for row in found.rows]),
         latest_news_at=events.latest_news_at(db),
         period=period,
         phrases=phrases,

@@ -16,7 +16,7 @@ RISING = "//table[@class='rising']/tbody/tr"
 
 
 def rows_of_rising(page):
-    return [(texts(row, ".//a")[0], texts(row, ".//small")[0], texts(row, ".//a")[1]) for row in page.xpath(RISING)]
+    return [(texts(row, ".//a")[0], texts(row, ".//small")[0], texts(row, ".//a")[-1]) for row in page.xpath(RISING)]
 
 
 def test_the_overview_opens_with_todays_events_and_an_event_says_who_wrote_what(dashboard, db, engine):
@@ -34,6 +34,7 @@ def test_the_overview_opens_with_todays_events_and_an_event_says_who_wrote_what(
         *["3 sources", "3 articles"],
         *["1 source", "4 articles"],
     ]
+    assert texts(first_section, ".//bdi")[0] == "first.example, second.example, late.example"
     path = first_section.xpath(".//a[@class='headline']/@href")[0]
     event = read(dashboard, path)
     assert texts(event, HEADLINES) == [f"Flood by {name}.example" for name in ("first", "second", "late")]
