@@ -1,5 +1,6 @@
 """The parameters of a listing. One that is unknown is refused, since a misspelt filter would give wrong results."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal, TypeVar
 
@@ -18,6 +19,8 @@ ARTICLE_ORDERS: Sequence[Literal["best", "newest"]] = ("best", "newest")
 EVENT_ORDERS: Sequence[Literal["breadth", "newest"]] = ("breadth", "newest")
 DEFAULT_LIMIT, MAX_LIMIT = 25, 200
 MAX_CHARACTERS = 300
+LOST_PLUS = re.compile(r"(\d:\d\d(?:\.\d+)?) (?=\d\d(?::?\d\d)?$)")
+"""A time's offset whose plus was not escaped, and so came as a space."""
 
 
 class Parameters:
@@ -35,7 +38,9 @@ class Parameters:
             self._given[name] = one_line(value).strip()
 
     def search(self) -> Search:
-        return search_of(self._given["q"], **{name: self._given[name] for name in FILTERS})
+        filters = {name: self._given[name] for name in FILTERS}
+        times = {name: LOST_PLUS.sub(r"\1+", filters[name]) for name in ("since", "until")}
+        return search_of(self._given["q"], **filters | times)
 
     def order(self, choices: Sequence[Order]) -> Order:
         """The first choice is the default."""

@@ -31,6 +31,13 @@ def test_the_filters(api, db):
     assert ids(api, "q=barriers&since=7d") == ids(api, "label=coast") == [new]
 
 
+def test_a_times_offset_counts_whether_or_not_its_plus_is_escaped(api, db):
+    article_id = store(db, "harbour", published_at="2026-03-01T07:30Z")
+    for offset in ("%2B01:00", "+01:00", ":00.5+0100"):
+        assert ids(api, f"since=2026-03-01T08:00{offset}") == [article_id]
+    assert ids(api, "since=2026-03-01+08:00") == []
+
+
 def test_an_article_is_whole_and_its_address_shows_no_password(api, db):
     article_id = store(db, "sea walls", url="https://user:hunter2@paper.example/a?token=hunter2")
     label(db, article_id, "topic", "coast")
