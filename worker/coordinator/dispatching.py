@@ -64,6 +64,10 @@ class Dispatcher:
 
     def _fill(self, fresh_jobs: int, backlog_jobs: int) -> int:
         fresh = self._send(self._queues.fresh, fresh_jobs, partial(self._lease_fetches, fresh=True))
+        if (
+            fresh >= fresh_jobs * BATCH
+        ):  # The workers have all the news that they can take, and nothing else would move.
+            return fresh
         old = self._send(self._queues.backlog, backlog_jobs, partial(self._lease_fetches, fresh=False))
         # Fetches are bounded by their hosts' pace, so they leave room for the redos.
         redos = self._send(self._queues.backlog, backlog_jobs - old // BATCH, dispatch.lease_redos)

@@ -3,6 +3,8 @@
 import asyncio
 import logging
 import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from redis import Redis, RedisError
@@ -58,19 +60,24 @@ def of_leader(settings: Settings, redis_url: str, news: threading.Event, polling
 
 def last_round(settings: Settings, patient: Engine, limited: Engine) -> None:
     """Leave nothing undone at the end of `run --once`. The articles are stored, so a fault here is only logged."""
-    chores = {
-        "expiring": partial(expire, limited, settings),
-        "grouping": partial(grouping.group_all, patient),
-        "folding": partial(folding.fold_all, patient),
-        "labelling": partial(finish_abandoned, patient),
+    _try("expiring", partial(expire, limited, settings))  # First, since it makes work for the others.
+    chores: dict[str, Callable[[Engine], object]] = {
+        "grouping": grouping.group_all,
+        "folding": folding.fold_all,
+        "labelling": finish_abandoned,
     }
-    for name, chore in chores.items():
-        try:
-            chore()
-        except Exception as error:
-            if is_outage(error) and not is_held_up(error):
-                raise
-            log.warning("left for the next run", extra={"duty": name, "error": explain_error(error)})
+    with ThreadPoolExecutor(len(chores)) as threads:
+        for outcome in [threads.submit(_try, name, partial(chore, patient)) for name, chore in chores.items()]:
+            outcome.result()
+
+
+def _try(name: str, chore: Callable[[], object]) -> None:
+    try:
+        chore()
+    except Exception as error:
+        if is_outage(error) and not is_held_up(error):
+            raise
+        log.warning("left for the next run", extra={"duty": name, "error": explain_error(error)})
 
 
 def _fold(engine: Engine) -> float:

@@ -59,6 +59,16 @@ def test_news_and_old_work_have_queues_of_their_own(engine, dispatcher, queues):
     assert list(queued_hosts(engine, queues.backlog)) == ["archive.example"]
 
 
+def test_old_work_is_not_leased_while_news_fills_the_workers(engine, dispatcher, queues):
+    enlist(engine, ["archive"], each=1, fresh=False)
+    enlist(engine, [f"host{n:03}" for n in range(LEAST_JOBS_QUEUED * BATCH)], each=1)
+    dispatcher.step(news=True)
+    assert queues.lengths() == [LEAST_JOBS_QUEUED, 0]
+    queues.fresh.empty()
+    dispatcher.step(news=True)
+    assert queues.lengths() == [0, 1]
+
+
 def test_work_that_redis_lost_is_sent_again(engine, dispatcher, queues):
     enlist(engine, ["daily"], each=1)
     dispatcher.step(news=True)
