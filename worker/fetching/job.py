@@ -92,7 +92,8 @@ def work(place: Place, settings: Settings, extractor: Extractor, record: CrashRe
     worker = _Worker(
         [both.fresh, both.backlog], name, connection=redis, serializer=JSONSerializer, worker_ttl=REGISTRATION_SECONDS
     )
-    loop = WorkerLoop(place.name, settings, engine, Pipeline(settings, extractor, engine), record)
+    pipeline = Pipeline(settings, extractor, engine)
+    loop = WorkerLoop(place.name, settings, engine, place.wait_for_database(), pipeline, record)
     if died_at_work:
         loop.be_wary()
     events = record.loop = asyncio.new_event_loop()

@@ -58,10 +58,13 @@ class _Running(NamedTuple):
 
 
 class WorkerLoop:
-    def __init__(self, name: str, settings: Settings, engine: Engine, pipeline: Pipeline, record: CrashRecord) -> None:
+    def __init__(
+        self, name: str, settings: Settings, engine: Engine, saving: Engine, pipeline: Pipeline, record: CrashRecord
+    ) -> None:
+        """`saving` is kept for storing alone, since the server holds 10 MB of plans for each connection that does."""
         self._name = name
         self._settings = settings
-        self._engine = engine
+        self._saving = saving
         self._pipeline = pipeline
         self._record = record
         self._write = partial(outcomes.save_fetched, retries=pipeline.retries)
@@ -211,7 +214,7 @@ class WorkerLoop:
             await self._until(self._is_time_to_save, SAVE_WITHIN_SECONDS)
             taken = self._finished[:MOST_IN_TRANSACTION]
             current = [(task, outcome) for task, outcome in taken if self._is_current(task)]
-            for task, outcome in await self._db.call(outcomes.commit, self._engine, current, self._write):
+            for task, outcome in await self._db.call(outcomes.commit, self._saving, current, self._write):
                 if self._is_current(task):
                     del self._in_hand[task.id]
                 _log(task, outcome)

@@ -44,7 +44,8 @@ class Worker:
 
     async def _work(self, until):
         pipeline = Pipeline(self.settings, Extractor(self.settings.keyphrases), self.engine)
-        loop, ready = WorkerLoop("worker", self.settings, self.engine, pipeline, CrashRecord()), asyncio.Event()
+        loop = WorkerLoop("worker", self.settings, self.engine, self.engine, pipeline, CrashRecord())
+        ready = asyncio.Event()
         async with asyncio.timeout(90), asyncio.TaskGroup() as group:
             group.create_task(loop.run(ready.set))
             await ready.wait()
