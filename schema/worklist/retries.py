@@ -12,6 +12,8 @@ LONGEST_IN_FIRST_WAITS = 720
 
 # After the usual tries come late ones, each after twice the wait of the last: 12 hours, then 1, 2 and 4 days.
 LATE_TRIES_OF_PASSING = 4
+LATE_TRIES_OF_REFUSED = 3
+"""Enough for a firewall's wrong rule to last over a weekend."""
 LATE_TRIES_OF_OTHERS = 2
 USUAL_TRIES_OF_MISSING = 5
 ROBOTS_WAIT = 25 * 3600.0
@@ -64,9 +66,20 @@ def judge(error: RejectedError | HostPausedError, earlier_attempts: int, retries
     return Verdict("retrying" if usual else "failed", error.reason, error.detail, wait)
 
 
+def after_other_fault(verdict: Verdict, earlier_attempts: int, retries: Retries) -> Verdict:
+    """A site whose answer has changed since the last try has not said its last word, so it is tried as if down."""
+    if not (verdict.reason in MISSING or _is_refusal(verdict.reason)):
+        return verdict
+    return verdict._replace(wait=judge(PassingError(verdict.reason), earlier_attempts, retries).wait)
+
+
 def _most_attempts(error: RejectedError, retries: Retries) -> int:
     if isinstance(error, PassingError):
         return retries.max_attempts + LATE_TRIES_OF_PASSING
-    if error.reason in MISSING | REFUSED or error.reason.startswith("http_4"):
-        return retries.max_attempts + LATE_TRIES_OF_OTHERS
-    return 1
+    if _is_refusal(error.reason):
+        return retries.max_attempts + LATE_TRIES_OF_REFUSED
+    return retries.max_attempts + LATE_TRIES_OF_OTHERS if error.reason in MISSING else 1
+
+
+def _is_refusal(reason: str) -> bool:
+    return reason in REFUSED or reason.startswith("http_4")

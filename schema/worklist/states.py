@@ -57,6 +57,11 @@ class Status(NamedTuple):
     """How often that doubted text has come again."""
     from_feed: bool = False
 
+    @property
+    def fault(self) -> str | None:
+        """Why the last try gave no page."""
+        return (self.detail or "").partition(":")[0] if self.reason == "feed_text" else self.reason
+
 
 class Step(NamedTuple):
     """What comes next."""

@@ -7,7 +7,7 @@ from ingest.article.evidence import Degree
 from ingest.article.split import from_entry
 from schema.articles.results import Result
 from schema.worklist.outcomes import Outcome, Setback
-from schema.worklist.retries import judge
+from schema.worklist.retries import Retries, Verdict, after_other_fault, judge
 from schema.worklist.states import looks_at
 from schema.worklist.tasks import Task
 from worker.fetching.reading import Read
@@ -31,8 +31,7 @@ def _settled(pipeline: Pipeline, read: Read, outcome: Outcome) -> Outcome:
     if task.kept_page:
         outcome = replace(outcome, page=None)  # It is kept already, and keeps its age.
     if isinstance(outcome, Setback):
-        if not task.kept_entry and outcome.verdict.state != "retrying" and not outcome.verdict.may_be_hosts_fault:
-            outcome = replace(outcome, verdict=outcome.verdict._replace(wait=None))  # No feed vouches for it.
+        outcome = replace(outcome, verdict=_in_view_of(task, outcome.verdict, pipeline.retries))
         return _from_feed(pipeline, task, outcome) or replace(outcome, served=read.served, reached=read.reached)
     if read.missing_page:
         outcome = replace(outcome, second_look=judge(read.missing_page, task.status.attempts, pipeline.retries).wait)
@@ -43,6 +42,14 @@ def _settled(pipeline: Pipeline, read: Read, outcome: Outcome) -> Outcome:
     return replace(
         outcome, doubt=read.doubt, served=read.served, second_look=outcome.second_look or min(waits, default=None)
     )
+
+
+def _in_view_of(task: Task, verdict: Verdict, retries: Retries) -> Verdict:
+    if not task.kept_entry and verdict.state != "retrying" and not verdict.may_be_hosts_fault:
+        return verdict._replace(wait=None)  # No feed vouches for it.
+    if task.status.fault not in (None, verdict.reason):
+        return after_other_fault(verdict, task.status.attempts, retries)
+    return verdict
 
 
 def _from_feed(pipeline: Pipeline, task: Task, setback: Setback) -> Result | None:

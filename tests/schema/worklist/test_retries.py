@@ -28,8 +28,8 @@ def test_a_passing_fault_fails_after_the_usual_tries_and_still_comes_back_for_a_
 @pytest.mark.parametrize(
     ("error", "state", "waits"),
     [
-        (LastingError("http_403"), "failed", [*USUAL, 12 * HOUR, 24 * HOUR]),
-        (NotArticleError("bot_challenge"), "skipped", [*USUAL, 12 * HOUR, 24 * HOUR]),
+        (LastingError("http_403"), "failed", [*USUAL, 12 * HOUR, 24 * HOUR, 48 * HOUR]),
+        (NotArticleError("bot_challenge"), "skipped", [*USUAL, 12 * HOUR, 24 * HOUR, 48 * HOUR]),
         (LastingError("gone"), "failed", [*USUAL[:4], 12 * HOUR, 24 * HOUR]),
         (NotArticleError("no_text"), "skipped", [*USUAL[:4], 12 * HOUR, 24 * HOUR]),
         (SkippedError("robots"), "skipped", [25 * HOUR]),

@@ -187,6 +187,17 @@ def test_one_refusal_or_empty_answer_is_not_final(worker, site):
     assert worker.titles() == titles(range(len(faults)))
 
 
+@pytest.mark.parametrize("content", ["", f"<p>{story(0)['body'][:300]}</p>"], ids=["no teaser", "teaser"])
+def test_one_not_found_amid_other_faults_does_not_end_the_tries(worker, site, content):
+    worker.list(*entries(site, [0], content=content))
+    for fault in [answer(403)] * 7 + [answer(404)]:
+        site.put("/news/0", fault)
+        worker.later(86_400)
+    site.stories([0])
+    worker.later(86_400)
+    assert list(worker.states().values()) == [("stored", None)]
+
+
 def test_after_a_days_outage_all_come_back_and_a_teaser_is_partial_until_then(worker, site):
     teaser = f"<p>{story(0)['lead']} {story(0)['body'][:200]}.</p>"
     listed = [*entries(site, [0], content=teaser), *entries(site, [1])]
