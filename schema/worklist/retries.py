@@ -70,7 +70,9 @@ def after_other_fault(verdict: Verdict, earlier_attempts: int, retries: Retries)
     """A site whose answer has changed since the last try has not said its last word, so it is tried as if down."""
     if not (verdict.reason in MISSING or _is_refusal(verdict.reason)):
         return verdict
-    return verdict._replace(wait=judge(PassingError(verdict.reason), earlier_attempts, retries).wait)
+    attempts = earlier_attempts + 1
+    has_more = attempts < retries.max_attempts + LATE_TRIES_OF_PASSING
+    return verdict._replace(wait=retries.wait_after(attempts) if has_more else None)
 
 
 def _most_attempts(error: RejectedError, retries: Retries) -> int:
