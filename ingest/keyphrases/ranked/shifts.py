@@ -6,10 +6,10 @@ import numpy as np
 
 from ingest.keyphrases.ranked.candidates import NO_NAME, Candidates
 from ingest.keyphrases.ranked.features import tag_rate
-from ingest.keyphrases.ranked.weak_words import weak_words
+from ingest.keyphrases.ranked.weak_words import weakness
 from ingest.keyphrases.tagger import ADJECTIVE, NOUN, VERB, Tags
-from ingest.text.arrays import Bools, Floats, Ints, contains
-from ingest.text.language import GENITIVE, NOMINAL, ROLE
+from ingest.text.arrays import Bools, Floats, Ints
+from ingest.text.language import GENITIVE, NOMINAL
 from ingest.text.names.mentions import CONCEPT, NAME, PLACE
 from ingest.text.patterns import SPACE
 
@@ -65,18 +65,8 @@ def stray(candidates: Candidates) -> Shift:
 
 def weak(candidates: Candidates) -> Shift:
     """Readers' keyphrases are full of generic words and offices, so the model cannot learn that editors strike them."""
-    document, lists = candidates.document, weak_words(candidates.document.language.code)
-    concept = candidates.kind == CONCEPT
-    head = candidates.first if document.language.head_first else candidates.first + candidates.length - 1
-    lemmas = np.concatenate((candidates.hashes, document.lemma[head]))
-    generic, generic_head = contains(lists.generic, lemmas).reshape(2, -1)
-    office = document.flags[head] & ROLE > 0
-    credit = contains(lists.credits, candidates.stems) & (document.section[candidates.opening] > 0)
-    # "Critical situation" is as empty as its noun, unless the text makes a term of it by repeating it.
-    empty = generic_head & (candidates.count == 1)
-    value = concept * np.maximum(generic, 0.5 * (empty | office)) + 2 * credit
-    value *= candidates.tag_uses.held < USUAL_TAG
-    return Shift("phrase: a generic word, an office or a credit", value, -WEAK_PENALTY * value)
+    value = weakness(candidates) * (candidates.tag_uses.held < USUAL_TAG)
+    return Shift("phrase: generic, an office, a credit or a name in passing", value, -WEAK_PENALTY * value)
 
 
 def unvouched(candidates: Candidates) -> Shift:
