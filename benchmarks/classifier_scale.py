@@ -20,7 +20,6 @@ import psutil
 import psycopg
 
 from benchmarks.common import command_line
-from benchmarks.fill import word
 from tests.harness import Newsrake, eventually
 from tests.publisher import Publisher
 
@@ -34,6 +33,13 @@ CLONE = """INSERT INTO newsrake_data.articles SELECT clone.*
         jsonb_array_elements(CAST(%s AS jsonb)) given,
         jsonb_set(given, '{id}', to_jsonb(nextval('newsrake_data.articles_id_seq'))) numbered,
         jsonb_populate_record(first.a, numbered) clone"""
+SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstv" for vowel in "aeiou"]
+
+
+def word(n: int) -> str:
+    """These endings are no inflections in the articles' languages."""
+    digits = np.base_repr(n + 36, 36)
+    return "".join(SYLLABLES[int(digit, 36) * 7 % len(SYLLABLES)] for digit in digits) + "mpb"[n % 3]
 
 
 def fill(database_url: str, articles: int, labels: int) -> None:

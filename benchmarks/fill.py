@@ -1,154 +1,164 @@
-"""Fill an empty database with invented articles, their keyphrases, terms, addresses and changes.
+"""Fill an empty database with clones of real articles, with their keyphrases, terms, events and search index.
 
-    NEWSRAKE_HOME=/tmp/large python -m benchmarks.fill 200000
+    NEWSRAKE_HOME=/tmp/large python -m benchmarks.fill 1000000 data/categories/{bbc_en,norec_vg_no}.jsonl
 
-Phrases, terms and sources follow Zipf's law, and the commonest keyphrase is in 4% of the articles.
-Running stories bring phrases that come and go, one article in twenty is a copy, and one address in ten gave
-no article. The feeds are paused, so a service on this database fetches nothing for them. There are no kept pages and
-no corpus counts, and the indexes are built last, so they are denser than grown ones.
+The files are imported, and their articles and events are cloned, dated evenly over the last sixty days, until there
+are at least so many. The clones' sources follow Zipf's law, and one address in ten gave no article. So that the
+vocabulary grows, each clone's headline ends in a word of its own and in one that twenty share: `rare7` is one of those.
+The corpus counts get as many invented phrases as fill their tables. The feeds are paused, so a service on this
+database fetches nothing for them. There are no kept pages, and the indexes are built last, so they are denser than
+grown ones.
 """
 
-from datetime import UTC, datetime, timedelta
-from functools import cache
+import math
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import psycopg
+from sqlalchemy import Engine
 
 from benchmarks.common import command_line
-from ingest.article.fingerprint import BANDS, SKETCH
-from ingest.article.model import Article
-from ingest.keyphrases.terms import FEATURES_VERSION
-from ingest.stoplist.tally import tally
-from ingest.text.document import Document
-from schema.database import plain_url
+from ingest.events.candidates import PERIODS_A_DAY
+from ingest.stoplist.tally import GRAM, Tally
+from schema.database import connect, plain_url, rows, run_each, transact
+from worker.coordinator import folding
 from worker.servers.connect import servers
 from worker.settings import load
 from worker.terminal import progress
 
-EACH, TERMS_EACH, SOURCES, BATCH = 20, 100, 300, 2_000
-PHRASES, TERMS = 1_000_000, 200_000
-CATEGORIES = ["politics", "business", "sport", "culture", "science", "health", "local", "world"]
-SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstv" for vowel in "aeiou"]
+SOURCES, SHARING_A_RARE_WORD = 300, 20
+ROUNDS_COUNTED = 10
+"""After so many rounds of a few thousand articles, no table of the counts has an empty cell."""
+LARGE_TABLES = "{articles,keyphrases,urls,search_texts,article_events,events}"
 
-ARTICLES = """
-INSERT INTO articles (id, key, url, page_url, url_id, source, language, title, lead, body, authors, section, tags,
-    categories, partial, published_at, first_seen_at, stored_at, duplicate_of, bands, sketch, digest, tally,
-    extractor_version, features_version, stoplist_version, provisional)
-SELECT id, address, 'https://' || address, 'https://' || address, id + (id - 1) / 9, source, language, title, lead,
-    body, '{}', category, '{}', ARRAY[category], false, at - interval '10 minutes', at, at, duplicate_of,
-    ARRAY(SELECT hashint8extended(id, n) FROM generate_series(1, %(bands)s) n), %(sketch)s, md5(title), %(tally)s,
-    'invented', %(features)s, NULL, false
-FROM staged, concat(source, '/news/', id, '-', left(md5(title), 20)) address;
-"""
-THE_REST = f"""
+MODELS = f"""
+CREATE TEMP TABLE model_articles AS SELECT a.*, event_id FROM articles a JOIN article_events ON article_id = id;
+CREATE TEMP TABLE model_keyphrases AS SELECT * FROM keyphrases ORDER BY article_id, rank;
+CREATE TEMP TABLE model_terms AS SELECT * FROM article_terms;
+CREATE TEMP TABLE model_texts AS SELECT * FROM search_texts;
+CREATE TEMP TABLE model_profiles AS SELECT * FROM event_profiles;
+CREATE TEMP TABLE model_keys AS SELECT * FROM event_keys;
+CREATE TEMP TABLE clones (id bigint, model bigint, event bigint, at timestamptz, feed integer, source text, words text);
+ANALYZE model_articles, model_keyphrases, model_terms, model_texts, model_profiles, model_keys;
 INSERT INTO feeds (url, added_as, host, title, paused, last_success_at, last_new_at)
 SELECT url, url, host, 'Paper ' || n, true, now(), now()
 FROM generate_series(1, {SOURCES}) n, concat('paper', n, '.example') host, concat('https://', host, '/rss') url;
-INSERT INTO urls (key, url, host, state, reason, attempts, next_attempt_at, article_id, feed_id, feed_ids,
-    first_seen_at, finished_at)
-SELECT key || more, url || more, source, state, reason, 1, NULL, article, feed, ARRAY[feed], stored_at, stored_at
-FROM articles a, CAST(substring(source FROM '[0-9]+') AS integer) feed, LATERAL (
-    SELECT '', 'stored', NULL, a.id
-    UNION ALL
-    SELECT '/more', CASE WHEN a.id % 5 < 3 THEN 'skipped' ELSE 'failed' END,
-        (ARRAY['robots', 'consent_page', 'no_text', 'timeout', 'gone'])[a.id % 5 + 1], NULL WHERE a.id % 9 = 0
-) outcome (more, state, reason, article) ORDER BY a.id, more;
-INSERT INTO changes (article_id, kind, changed_at) SELECT id, 'created', stored_at FROM articles ORDER BY id;
-SELECT setval('articles_id_seq', max(id)) FROM articles;
 """
+# A clone's id is its model's plus `shift`, and so is its event's. Its address's id leaves room for one that failed.
+ROUND = f"""
+TRUNCATE clones;
+INSERT INTO clones
+SELECT clone, id, event_id + {{shift}},
+    now() - interval '1 day' * ({{age}} - {{span}} * ((hashint8(event_id) & 1023) + (hashint8(clone) & 63)) / 1088.0),
+    feed, concat('paper', feed, '.example'), concat(' own', clone, ' rare', clone % {{rare_words}})
+FROM model_articles, CAST(id + {{shift}} AS bigint) clone,
+    CAST(floor({SOURCES} ^ ((hashint8(clone) >> 8 & 1023) / 1024.0)::float) AS integer) feed ORDER BY id;
+ANALYZE clones;
+INSERT INTO articles (id, key, url, page_url, url_id, source, language, title, lead, body, authors, section, tags,
+    categories, partial, published_at, first_seen_at, stored_at, duplicate_of, bands, sketch, digest, tally,
+    extractor_version, features_version, stoplist_version, provisional)
+SELECT c.id, address, 'https://' || address, 'https://' || address, 2 * c.id, c.source, language, title || words, lead,
+    body, authors, section, tags, categories, partial, at, at, at, duplicate_of + {{shift}},
+    ARRAY(SELECT hashint8extended(band, c.id) FROM unnest(bands) band), sketch, digest, '{{tally}}',
+    extractor_version, features_version, stoplist_version, false
+FROM clones c JOIN model_articles m ON m.id = model, concat(c.source, '/news/', c.id, '-', digest) address ORDER BY 1;
+INSERT INTO urls (id, key, url, host, state, reason, attempts, next_attempt_at, article_id, feed_id, feed_ids,
+    first_seen_at, finished_at) OVERRIDING SYSTEM VALUE
+SELECT url_id + later, key || more, url || more, a.source, state, reason, 1, NULL, article, feed, ARRAY[feed], at, at
+FROM clones JOIN articles a USING (id), LATERAL (
+    SELECT 0, '', 'stored', NULL, id
+    UNION ALL
+    SELECT 1, '/more', CASE WHEN id % 5 < 3 THEN 'skipped' ELSE 'failed' END,
+        (ARRAY['robots', 'consent_page', 'no_text', 'timeout', 'gone'])[id % 5 + 1], NULL WHERE id % 9 = 0
+) outcome (later, more, state, reason, article) WHERE a.id > {{shift}} ORDER BY 1;
+INSERT INTO changes (article_id, kind, changed_at) SELECT id, 'created', at FROM clones;
+INSERT INTO keyphrases (article_id, score, rake_score, rank, phrase, key, section, offsets, tag, kind)
+SELECT article_id + {{shift}}, score, rake_score, rank, phrase, key, section, offsets, tag, kind FROM model_keyphrases;
+INSERT INTO article_terms SELECT article_id + {{shift}}, terms, weights FROM model_terms;
+INSERT INTO search_texts (article_id, dated_at, duplicate_of, language, source, words)
+SELECT id, at, duplicate_of + {{shift}}, language, c.source, c.words || replace(c.words, ' ', ' ^') || t.words
+FROM clones c JOIN model_texts t ON article_id = model ORDER BY 1;
+INSERT INTO article_events SELECT id, event, true FROM clones;
+WITH counted AS (
+    INSERT INTO events (id, language, articles, stories, sources, first_at, last_at)
+    SELECT event, min(language), count(*), count(*) - count(duplicate_of), count(DISTINCT c.source), min(at), max(at)
+    FROM clones c JOIN model_articles m ON m.id = model GROUP BY 1 ORDER BY 1
+    RETURNING id, date_part('epoch', last_at) / 86400 AS day
+), filed AS (
+    INSERT INTO event_keys (event_id, key, period, magnitude)
+    SELECT id, key, floor(day * {PERIODS_A_DAY}), magnitude FROM counted JOIN model_keys ON event_id = id - {{shift}}
+    ORDER BY 2
+)
+INSERT INTO event_profiles (event_id, mean_day, last_day, stories, dated_stories, language, vector)
+SELECT id, day, day, stories, stories, language, vector FROM counted JOIN model_profiles ON event_id = id - {{shift}};
+"""
+SEQUENCES = "; ".join(f"SELECT setval('{name}_id_seq', max(id)) FROM {name}" for name in ("articles", "urls", "events"))
+BLANK_TALLY = Tally(0, b"", b"", b"", b"", b"").to_bytes()
 
 
-@cache
-def word(n: int) -> str:
-    """These endings are no inflections in the articles' languages."""
-    digits = np.base_repr(n + 36, 36)
-    return "".join(SYLLABLES[int(digit, 36) * 7 % len(SYLLABLES)] for digit in digits) + "mpb"[n % 3]
-
-
-def phrase(n: int) -> str:
-    """Return the key of the nth commonest phrase, of one to three words."""
-    return " ".join([word(n * 7919 % 5003), word(n * 31 % 499), word(n)][-(1, 2, 2, 2, 3)[n % 5] :])
-
-
-def zipf(size: int, flat: int) -> np.ndarray:
-    """Return the cumulative shares of ranks whose first `flat` are about as common as each other."""
-    shares = np.cumsum(1 / (np.arange(size) + flat))
-    return shares / shares[-1]
-
-
-def invent(ids: range, count: int, days: float, shares: list[np.ndarray]) -> dict[str, list[str]]:
-    """Return the rows of each table, in COPY's text format."""
-    rng, now = np.random.default_rng(ids.start), datetime.now(UTC)
-    phrases, terms, sources = (np.searchsorted(s, rng.random((len(ids), 2 * TERMS_EACH))).tolist() for s in shares)
-    filler = " ".join(map(word, np.searchsorted(shares[1], rng.random(40_000)).tolist()))
-    rows: dict[str, list[str]] = {"staged": [], "keyphrases": [], "article_terms": []}
-    for at, article in enumerate(ids):
-        story = PHRASES + 3 * (article // 40 + int(rng.exponential(25)))
-        keys = [phrase(n) for n in dict.fromkeys([story, story + 1, story + 2, *phrases[at]])][:EACH]
-        written = [key + "s" * ((article + rank) % 4 == 0) for rank, key in enumerate(keys)]
-        body = ""
-        for rank, (key, text) in enumerate(zip(keys, written, strict=True), 1):
-            place = f"body\t{{{{{len(body)},{len(body) + len(text)}}}}}"
-            scores = f"{1 / rank:.4f}\t{9 / rank:.4f}"
-            rows["keyphrases"].append(f"{article}\t{scores}\t{rank}\t{text}\t{key}\t{place}\t{key}\tconcept\n")
-            start = (article * 997 + rank * 140) % (len(filler) - 140)
-            body += f"{text} {filler[start : start + 140]}." + ("\n\n" if rank % 2 == 0 else " ")
-        stems = [word(n) for n in dict.fromkeys(terms[at])][:TERMS_EACH]
-        weights = (f"{0.439 / rank**0.5:.4f}" for rank in range(1, len(stems) + 1))
-        rows["article_terms"].append(f"{article}\t{{{','.join(stems)}}}\t{{{','.join(weights)}}}\n")
-        columns = [
-            article,
-            f"paper{sources[at][0] + 1}.example",
-            "nb" if article % 7 == 0 else "en",
-            f"{written[0].capitalize()} and {written[3]}",
-            filler[at * 50 : at * 50 + 150],
-            body.strip().replace("\n", "\\n"),
-            CATEGORIES[story % len(CATEGORIES)],
-            now - timedelta(days=days * (1 - article / count)),
-            article - 3 if article % 20 == 0 else "\\N",
-        ]
-        rows["staged"].append("\t".join(map(str, columns)) + "\n")
-    return rows
-
-
-def fill(database_url: str, count: int, days: float = 60) -> None:
-    """Store `count` articles, dated evenly over the last `days`, in a migrated database that holds none."""
-    blank = Article("", "", "", "en")
-    constants = {"bands": BANDS, "sketch": bytes(SKETCH.size), "tally": tally(Document(blank), blank)}
-    constants["features"] = FEATURES_VERSION
-    shares = [zipf(PHRASES, 42), zipf(TERMS, 10), zipf(SOURCES, 5)]
-    with psycopg.connect(plain_url(database_url), options="-csearch_path=newsrake_data") as db:
-        if db.execute("SELECT FROM urls UNION ALL SELECT FROM feeds LIMIT 1").rowcount:
-            raise SystemExit("this database is in use; give NEWSRAKE_HOME a new folder")
+def clone(database_url: str, count: int, days: float = 60) -> None:
+    """Clone the stored articles until there are at least `count`."""
+    with psycopg.connect(plain_url(database_url), options="-csearch_path=newsrake_data -cjit=off") as db:
+        [(models, step)] = db.execute(
+            "SELECT count(*), greatest(max(id), (SELECT max(id) FROM events), (SELECT max(id) FROM urls)) FROM articles"
+        )
         indexes = db.execute(
-            """SELECT indexrelid::regclass::text, pg_get_indexdef(indexrelid) FROM pg_index WHERE NOT indisunique
-            AND indrelid = ANY ('{articles,keyphrases,urls}'::regclass[])"""
+            """SELECT indexrelid::regclass::text, pg_get_indexdef(indexrelid) FROM pg_index
+            WHERE NOT indisunique AND indrelid = ANY (%s::regclass[])""",
+            [LARGE_TABLES],
         ).fetchall()
         db.execute(f"""DROP INDEX {", ".join(name for name, _ in indexes)}; ALTER TABLE articles DISABLE TRIGGER USER;
-            SET maintenance_work_mem = '512MB';
-            CREATE TEMP TABLE staged (id bigint, source text, language text, title text, lead text, body text,
-                category text, at timestamptz, duplicate_of bigint);
-            ALTER TABLE staged ALTER body SET STORAGE PLAIN""")
-        with progress("articles", count) as bar:
-            for first in range(1, count + 1, BATCH):
-                ids = range(first, min(first + BATCH, count + 1))
-                for table, lines in invent(ids, count, days, shares).items():
-                    with db.cursor().copy(f"COPY {table} FROM STDIN") as copy:
-                        copy.write("".join(lines))
-                db.execute(ARTICLES, constants)
-                db.execute("TRUNCATE staged")
-                bar.update(len(ids))
-        db.execute(THE_REST + "; ".join(definition for _, definition in indexes))
-        db.execute("ALTER TABLE articles ENABLE TRIGGER USER")
+            SET maintenance_work_mem = '1GB'; SET temp_buffers = '256MB'; SET max_parallel_maintenance_workers = 0;
+            {MODELS}""")
+        rounds = math.ceil(count / models) - 1
+        constants = {"tally": f"\\x{BLANK_TALLY.hex()}", "rare_words": count // SHARING_A_RARE_WORD + 1}
+        with progress("articles", rounds * models) as bar:
+            for n in range(rounds):
+                span = days / rounds
+                db.execute(ROUND.format(shift=(n + 1) * step, age=days - n * span, span=span, **constants))
+                bar.update(models)
+        for _, definition in indexes:
+            db.execute(definition)
+        db.execute(f"{SEQUENCES}; ALTER TABLE articles ENABLE TRIGGER USER")
+        db.execute("ALTER INDEX search_texts_by_word ALTER 1 SET STATISTICS 0")
         db.commit()
         db.autocommit = True
-        db.execute("VACUUM ANALYZE")
+        db.execute("VACUUM (ANALYZE, PROCESS_TOAST false)")
 
 
-if __name__ == "__main__":
+def fill_counts(engine: Engine, rounds: int) -> None:
+    """Count the imported articles again, each time with other phrases."""
+    rng = np.random.default_rng(0)
+    models = transact(engine, rows, "SELECT language, tally FROM articles WHERE duplicate_of IS NULL")
+    for _ in range(rounds):
+        pending = []
+        for language, data in models:
+            tally = Tally.from_bytes(data)
+            grams = np.frombuffer(tally.grams, GRAM).copy()
+            grams["key"] = rng.integers(2**32, size=len(grams))
+            pending.append({"language": language, "tally": tally._replace(grams=grams.tobytes()).to_bytes()})
+        query = "INSERT INTO pending_tallies (language, added, tally) VALUES (:language, true, :tally)"
+        transact(engine, run_each, query, pending)
+    folding.fold_all(engine)
+
+
+def main() -> None:
     parser = command_line(__doc__)
     parser.add_argument("articles", type=int)
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="articles that `newsrake import` reads")
     parser.add_argument("--days", type=float, default=60, help="how far back they are dated (default: 60)")
     arguments = parser.parse_args()
     with servers(load()) as found:
-        fill(found.database_url, arguments.articles, arguments.days)
+        engine = connect(found.database_url, "batch")
+        if transact(engine, rows, "SELECT FROM urls UNION ALL SELECT FROM feeds LIMIT 1"):
+            raise SystemExit("this database is in use; give NEWSRAKE_HOME a new folder")
+        subprocess.run([sys.executable, "-m", "worker", "import", *arguments.files], check=True)
+        fill_counts(engine, ROUNDS_COUNTED)
+        engine.dispose()
+        clone(found.database_url, arguments.articles, arguments.days)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,6 +1,6 @@
 """Throughput on databases of different sizes, what each process costs, and the bytes stored for an article.
 
-python -m benchmarks.scale data/pages --stored 20000 200000
+python -m benchmarks.scale data/pages data/categories/bbc_en.jsonl --stored 0 1000000
 """
 
 import os
@@ -59,7 +59,8 @@ def measure(newsrake, site, feeds):
 def main():
     parser = command_line(__doc__)
     parser.add_argument("pages", type=Path, help="a folder of *.html.gz")
-    parser.add_argument("--stored", type=int, nargs="+", default=[20_000, 200_000])
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="articles to fill the database with")
+    parser.add_argument("--stored", type=int, nargs="+", default=[0, 1_000_000])
     parser.add_argument("--articles", type=int, default=3000)
     args = parser.parse_args()
     with Publisher(replay.HOSTS) as site:
@@ -67,8 +68,9 @@ def main():
         for count in args.stored:
             with TemporaryDirectory() as folder, Newsrake(Path(folder)) as newsrake:
                 newsrake("db", "url")
-                fill = [sys.executable, "-m", "benchmarks.fill", str(count)]
-                subprocess.run(fill, env=os.environ | {"NEWSRAKE_HOME": str(newsrake.settings["home"])}, check=True)
+                fill = [sys.executable, "-m", "benchmarks.fill", str(count), *args.files]
+                if count:
+                    subprocess.run(fill, env=os.environ | {"NEWSRAKE_HOME": str(newsrake.settings["home"])}, check=True)
                 newsrake.sql("checkpoint")
                 measure(newsrake, site, feeds)
 

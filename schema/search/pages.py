@@ -25,9 +25,8 @@ class Window(NamedTuple):
 
 
 def microseconds(time: str) -> str:
-    """Return SQL for a time as a sort key. One that is unknown or infinite comes after all others."""
-    seconds = f"CASE WHEN isfinite({time}) THEN date_part('epoch', {time}) ELSE -1e11 END"
-    return f"CAST(1e6 * {seconds} AS bigint)"
+    """Return SQL for a time as a sort key. One that is unknown comes after all others."""
+    return f"CAST(1e6 * coalesce(date_part('epoch', {time}), -1e11) AS bigint)"
 
 
 def ranked(db: Connection, sql: str, parameters: Mapping[str, object], keys: Sequence[str], window: Window) -> Page:

@@ -15,7 +15,8 @@ from worker.settings import Settings
 
 EVERYTHING = """select (select json_agg(a order by id) from articles a) a, (select json_agg(c) from changes c) c,
     (select json_agg(k order by article_id, rank) from keyphrases k) k, (select count(*) from stopwords) s,
-    (select json_agg(l order by l::text) from labels l) l, (select json_agg(e order by id) from events e) e"""
+    (select json_agg(l order by l::text) from labels l) l, (select json_agg(e order by id) from events e) e,
+    (select json_agg(f) from search('"storm surges" or ferries -budget') f) f"""
 
 
 @pytest.fixture

@@ -101,6 +101,7 @@ def test_a_home_and_a_backup_of_the_first_release_open_whole(embedded, release, 
         for upgraded in (embedded, restored):
             upgraded("db", "url")
             assert contents(upgraded) == before
+            assert upgraded.column("SELECT score > 1 FROM search('approved barriers guarding')") == [True]
     assert embedded.column("SHOW dynamic_shared_memory_type") == ["mmap"]
 
     recipes = dict(re.findall(r"^## ([^\n]+)\n.*?```sql\n(.*?)```", cookbook, re.M | re.S))

@@ -1,9 +1,12 @@
 """The SQL functions and the cookbook, asked as the reader role."""
 
+import json
+
 import pytest
 
-from benchmarks.fill import fill
+from benchmarks.fill import clone
 from benchmarks.queries import recipes
+from tests.publisher import story
 from tests.stock import store
 
 # A language, the form that is stored, and one that is asked for.
@@ -140,28 +143,39 @@ def test_related_prefers_rare_phrases_and_leaves_out_copies(db):
         assert found == [(close, ["storm surge"]), *((n, ["town council"]) for n in reversed(distant))]
 
 
+def test_the_cookbook_ranks_companions_by_association(db):
+    for n in range(12):
+        store(db, "government", *["flood barriers"] * (n < 4), *["storm surges"] * (n < 3))
+    store(db, "cup final")
+    assert [row[:2] for row in ask(db, recipes()["Phrases that occur together"])] == [
+        ("storm surge", 3),
+        ("government", 4),
+    ]
+
+
 def test_the_cookbook_on_the_demo(newsrake, db):
     from worker.demo.server import serving
 
     with serving() as feeds:
         newsrake("run", "--once", *feeds, workers=1)
     answers = {name: ask(db, query) for name, query in recipes().items()}
-    assert len(answers) == 8
+    assert len(answers) == 10
     assert all(answers.values()), answers
     found = answers["Articles for a phrase in any inflection"]
     assert any("flood barrier" in title for *_, title in found)
     assert sum(stories for *_, stories in answers["A phrase over time"]) == len(found)
-    assert "storm surge" in [phrase.lower() for phrase, _ in answers["Phrases that occur together"]]
+    assert "storm surge" in [phrase.lower() for phrase, *_ in answers["Phrases that occur together"]]
     assert [row[:5] for row in answers["Health by source"]] == [("127.0.0.1", 47, 47, 0, 0)]
     assert ask(db, "SELECT count(*) FROM article_feeds") == [(47,)]
 
 
-def test_the_benchmark_fills_only_an_unused_database(database_url, db):
-    fill(database_url, 100)
-    written = """SELECT count(*) FROM keyphrases JOIN articles ON id = article_id
-        WHERE substr(body, offsets[1][1] + 1, offsets[1][2] - offsets[1][1]) = phrase"""
-    assert ask(db, written) == [(2000,)]
+def test_the_benchmarks_clones_are_whole_articles(newsrake, database_url, db):
+    (newsrake.folder / "news.jsonl").write_text("".join(json.dumps(story(n)) + "\n" for n in range(10)))
+    newsrake("import", "news.jsonl")
+    clone(database_url, 100)
     own = "SELECT count(*) FROM newsrake_data.articles a JOIN newsrake_data.urls u ON u.id = url_id AND u.url = a.url"
     assert db.execute(own).fetchone() == (100,)
-    with pytest.raises(SystemExit, match="in use"):
-        fill(database_url, 100)
+    assert ask(db, "SELECT sum(articles) FROM events") == ask(db, "SELECT count(*) FROM search('row')") == [(100,)]
+    assert ask(db, "SELECT count(*) FROM search('rare1')") == ask(
+        db, "SELECT count(*) FROM articles WHERE title ~ 'rare1'"
+    )

@@ -1,5 +1,5 @@
 -- How words inflect. The index holds words as they are written, and a query asks for each form of its own; so a change
--- here needs no new index. Only inflection counts: "hospital" is not "hospitality".
+-- here needs no new index. Only inflection counts, and not comparison: "hospital" is not "hospitality", nor "good" "best".
 SET LOCAL search_path = newsrake_data;
 
 -- A form is a prefix, a root and an ending, and a word that is one form of a row has all the others.
@@ -8,7 +8,8 @@ CREATE TABLE paradigms (
     kind text NOT NULL CHECK (kind IN (
         'regular',
         'by_stem',  -- only the forms that also have the word's Snowball stem: "hoping" is no form of "hop"
-        'irregular'  -- also for stop words
+        'irregular',  -- also for stop words
+        'strong'  -- likewise, but not within a phrase: one who quotes "said no" does not want "say no"
     )),
     root text NOT NULL,  -- a regular expression
     prefixes text[] NOT NULL,
@@ -30,11 +31,7 @@ INSERT INTO listed (languages, kind, root, endings) VALUES
     ('en', 'regular', '..(ee|[aiu])$', '- s'),
     ('en', 'regular', '(cri|ly|the|gno|oa|pha)s$', 'is es'),
     ('en', 'regular', '(wi|kni|^li)$', 'fe ves'),
-    ('en', 'regular', '(hal|cal|el|wol|thie|loa|scar|hoo|dwar)$', 'f ves'),
-    ('en', 'regular', '^(high|low|long|short|strong|weak|old|young|new|great|small|fast|slow|hard|cheap|rich|poor|warm|'
-        'cold|deep|tough|tight|broad|clean|clear|dark|quick|sharp|steep|tall|calm|fair|loud|near|soft)$', '- er est'),
-    ('en', 'regular', '^(larg|saf|wid|clos|simpl|nic|rar|fin)$', 'e er est'),
-    ('en', 'regular', '^(earl|eas|happ|heav|bus|health|wealth|deadl|dr|dirt|risk|luck|angr)$', 'y ier iest');
+    ('en', 'regular', '(hal|cal|el|wol|thie|loa|scar|hoo|dwar)$', 'f ves');
 INSERT INTO listed (languages, kind, root, endings)
 SELECT 'en', 'by_stem', '..', replace('_ _s __ed __ing', '_', letter) FROM string_to_table('b d g m n p r t', ' ') letter
 UNION ALL SELECT 'en', 'regular', '...[eo]$', 'l ls lled lling';
@@ -42,22 +39,22 @@ UNION ALL SELECT 'en', 'regular', '...[eo]$', 'l ls lled lling';
 INSERT INTO listed (languages, kind, root, endings)
 SELECT 'en', 'irregular', '^$|^wo$|...[^aeiou]$|(ice|wo|re)$', 'man men'
 UNION ALL SELECT 'en', 'irregular', '^(|grand|school|step)$', 'child children'
-UNION ALL SELECT 'en', 'irregular', '^(|over|under|out|with|mis|fore|up|re|un)$', btrim(forms, E' \n') FROM string_to_table('
-    arise arises arose arisen arising, be is are was were been being, beat beats beaten beating,
+UNION ALL SELECT 'en', 'strong', '^(|over|under|out|with|mis|fore|up|re|un)$', btrim(forms, E' \n') FROM string_to_table('
+    arise arises arose arisen arising, beat beats beaten beating,
     become becomes became becoming, begin begins began begun beginning, bend bends bent bending,
     bite bites bitten biting, bleed bleeds bled bleeding, blow blows blew blown blowing,
     break breaks broke broken breaking, breed breeds bred breeding, bring brings brought bringing,
     build builds built building, burn burns burnt burned burning, buy buys bought buying, catch catches caught catching,
     choose chooses chose chosen choosing, come comes came coming, deal deals dealt dealing, dig digs dug digging,
-    do does did done doing, draw draws drew drawn drawing, dream dreams dreamt dreamed, drink drinks drank drunk drinking,
+    draw draws drew drawn drawing, dream dreams dreamt dreamed, drink drinks drank drunk drinking,
     drive drives drove driven driving, eat eats ate eaten eating, fall falls fell fallen falling, feed feeds fed feeding,
     feel feels felt feeling, fight fights fought fighting, find finds found finding, flee flees fled fleeing,
     fly flies flew flown flying, forbid forbids forbade forbidden, forget forgets forgot forgotten forgetting,
     forgive forgives forgave forgiven, free frees freed freeing, freeze freezes froze frozen freezing,
     get gets got gotten getting, give gives gave given giving, go goes went gone going, grow grows grew grown growing,
-    hang hangs hung hanged hanging, have has had having, hear hears heard hearing, hide hides hid hidden hiding,
+    hang hangs hung hanged hanging, hear hears heard hearing, hide hides hid hidden hiding,
     hold holds held holding, keep keeps kept keeping, know knows knew known knowing, lay lays laid laying,
-    lead leads led leading, learn learns learnt learned learning, leave leaves left leaving, leaf leaves,
+    lead leads led leading, learn learns learnt learned learning, leave leaves left leaving,
     lend lends lent lending, light lights lit, lose loses lost losing, make makes made making, mean means meant meaning,
     meet meets met meeting, own owns owned owning, pay pays paid paying, prove proves proved proven proving,
     ride rides rode ridden riding, ring rings rang rung ringing, rise rises rose risen rising, run runs ran running,
@@ -70,9 +67,9 @@ UNION ALL SELECT 'en', 'irregular', '^(|over|under|out|with|mis|fore|up|re|un)$'
     swim swims swam swum swimming, swing swings swung swinging, take takes took taken taking,
     teach teaches taught teaching, tear tears tore torn tearing, tell tells told telling, think thinks thought thinking,
     throw throws threw thrown throwing, wake wakes woke woken waking, wear wears wore worn wearing, win wins won winning,
-    write writes wrote written writing, add adds added adding,
-    good better best, bad worse worst, big bigger biggest, hot hotter hottest, wet wetter wettest,
-    mouse mice, louse lice, foot feet, tooth teeth, goose geese, ox oxen, person persons people, penny pennies pence,
+    write writes wrote written writing, add adds added adding', ',') forms
+UNION ALL SELECT 'en', 'irregular', '^$', btrim(forms, E' \n') FROM string_to_table('
+    leaf leaves, mouse mice, louse lice, foot feet, tooth teeth, goose geese, ox oxen, person persons people, penny pennies pence,
     criterion criteria, phenomenon phenomena, bacterium bacteria, fungus fungi, stimulus stimuli, nucleus nuclei,
     index indexes indices, matrix matrices, appendix appendices, quiz quizzes,
     referendum referendums referenda, curriculum curriculums curricula, stadium stadiums stadia', ',') forms;
@@ -85,20 +82,29 @@ SELECT 'nb nn da', 'regular', * FROM (VALUES
     ('[aeiouyæøå].', 'er eren ere erne ar aren arar arane', '- s'),
     ('[aeiouyæøå]', 'el elen elet let la ler lene lar lane elt le', '- s'),
     ('[aeiouyæøå].*[tdgk]$', 'er eren eret ret re rer rene ra rar rane', '- s'),
-    ('[aeiouyæøå]', 'm mmen mmet mma mmer mmene mmar mmane mme mt', '- s'),
+    ('[aeiouyæøå]', 'm mmen mmet mma mmer mmene mmar mmane', '- s'),
+    ('.so$|^(to|du|stra|gru|ø|sle|kla)$', 'm mt mme', '-'),
+    ('(gle|ste|skre|drø|dø|rø|tø|gje|gøy|svø|kle|ske|te)$', 'mme mmer mmes mte mt mde md', '-'),
+    ('(spi|sti|ka|ski|fy|sme|te|fe|hy)$', 'lle ller lles lte lt llar', '-'),
+    ('(kje|bre|te|spe|begy|skjø|lø|re|forky)$', 'nne nner nnes nte nt', '-'),
+    ('...e$|^(sni|vi)$', 'll lt lle', '-'),
+    ('(grø|ty|sa|skjø)$', 'nn nt nne', '-'),
+    ('(by|try|sty)$', 'gg gt gge gger gde gd', '-'),
     ('..[eir]$', 'um umet et er ene a', '- s'),
-    ('[aeiouyæøå].', 'en ent ne enet nene', '-'),
-    ('[aeiouyæøå].', '- t e ere est este are ast aste', '-'),
-    ('^(?=..).*[aiouyæøå]$', '- tt e ere est este are ast aste r dde dd', '-'),
+    ('(åp|op|voks|vaks|sult|mod|nak|krist|eg|eig|våk|slit|sjeld|ått|rust)$', 'en ent ne enet nene', '-'),
+    -- Short roots are listed, or "kort" would be a form of "kor".
+    ('....|^(dyp|dyr|fet|fin|god|gul|hel|høg|høy|lav|lik|lys|låg|løs|myk|nær|ond|pen|rar|ren|rik|rød|sen|sur|syk|ung|vid)$', '- t e', '-'),
+    ('(ny|fri|blå|grå|^rå)$', '- tt e', '-'),
+    ('(bo|bu|tro|tru|snu|nå|gro|^ro|^sy|bety|skje|spå|bry|sky|flå|strø|kle|blø)$', '- r dde dd', '-'),
     ('[aeiouyæøå].', 'e er es et a ar ast ede ete ende ande', '-'),
-    ('[aeiouyæøå].*[^aeiouyæøå]$', 'e er es te t ende ande', '-'),
+    ('...[^aeiouyæøå]$|^(an|øk|del|døp|før|hør|kok|lek|les|lik|lys|lån|lær|løs|mal|men|mål|nøl|rop|søk|tal|tap|tål|vis)$',
+        'e er es te t ende ande', '-'),
     ('.([aeiouyæøå][gv]|ei|øy)$', 'e er es de d', '-')
 ) regular
-UNION ALL  -- A double consonant is single before another: sykkel and sykler, spille and spilte, and Danish hotel and hoteller.
+UNION ALL  -- A double consonant is single before another: sykkel and sykler, and Danish hotel and hoteller.
 SELECT languages, 'regular', '[aeiouyæøå]$', replace(endings, '_', letter), '- s' FROM (VALUES
     ('nb nn da', '__el __elen __elet _ler _lene _lar _lane _let _le'),
     ('nb nn da', '__er __eren __eret _re _rer _rene _rar _rane _ret'),
-    ('nb nn da', '__ __e __er _te _t'),
     ('da', '_ __en __et __er __erne __e __ene')
 ) doubled (languages, endings), string_to_table('b d f g k l m n p r s t', ' ') letter;
 
@@ -111,11 +117,12 @@ SELECT 'nb nn da', 'irregular', '^$|...', btrim(forms, E' \n'), '- s' FROM strin
     hånd hånda hånden hand handa hender hendene, tann tanna tannen tenner tennene, natt natta natten netter nettene,
     strand stranda stranden strender strendene, kraft krafta kraften krefter kreftene, stang stanga stangen stenger stengene,
     tre treet trær trærne trea, kne kneet knær knærne, ku kua kyr kyrne kuer kuene, gås gåsa gjess gjessene,
-    øye øyet øyne øynene, kollega kollegaen kolleger kollegene kollegaer kollegaene, konto kontoen konti kontoer', ',') forms;
+    øye øyet øyne øynene, liten lita lite lille små, gammel gammelt gamle gamal gamalt,
+    kollega kollegaen kolleger kollegene kollegaer kollegaene, konto kontoen konti kontoer', ',') forms;
 INSERT INTO listed (languages, kind, root, endings)
-SELECT 'nb nn', 'irregular', '^(|an|av|be|for|fore|fram|frem|gjen|gjennom|inn|ned|om|opp|over|på|til|under|ut|ved|del|unn)$',
+SELECT 'nb nn', 'strong', '^(|an|av|be|for|fore|fram|frem|gjen|gjennom|inn|ned|om|opp|over|på|til|under|ut|ved|del|unn)$',
     btrim(forms, E' \n') FROM string_to_table('
-    be ber ba bad bedt, binde binder bind bandt batt bundet bunde, bli blir ble blei blitt, brenne brenner brant brann brent,
+    be ber ba bad bedt, binde binder bind bandt batt bundet bunde, brenne brenner brant brann brent,
     bringe bringer brakte brakt, bryte bryter bryt brøt braut brutt brote, by byr bød baud budt bydd,
     bære bærer bar båret bere ber bore, dra drar dreg dro drog dratt, drikke drikker drikk drakk drukket drukke,
     drive driver driv drev dreiv drevet, dø dør døde dødd døy døyr døydde, falle faller fell falt fall,
@@ -123,7 +130,7 @@ SELECT 'nb nn', 'irregular', '^(|an|av|be|for|fore|fram|frem|gjen|gjennom|inn|ne
     fortelle forteller fortalte fortalt fortelje fortel fortalde, fryse fryser frys frøs fraus frosset frose,
     følge følger fulgte fulgt følgje følgjer følgde følgt, få får fikk fekk fått, gi gir ga gav gitt gje gjev gjeve,
     gjelde gjelder gjeld gjaldt, gjøre gjør gjorde gjort gjere gjer, gripe griper grip grep greip grepet,
-    gråte gråter græt gråt gret grått, gå går gikk gjekk gått, ha har hadde hatt, hjelpe hjelper hjalp hjulpet hjelpt,
+    gråte gråter græt gråt gret grått, gå går gikk gjekk gått, hjelpe hjelper hjalp hjulpet hjelpt,
     holde holder holdt halde held heldt, komme kommer kom kommet kome kjem, legge legger la lagt leggje legg,
     ligge ligger lå ligget liggje ligg låg, løpe løper løp løpt, rive river riv rev reiv revet, se ser så sett sjå såg,
     selge selger solgte solgt selje sel selde seld, sette setter satte satt setje set sett, si sier sa sagt seie seier,
@@ -134,10 +141,7 @@ SELECT 'nb nn', 'irregular', '^(|an|av|be|for|fore|fram|frem|gjen|gjennom|inn|ne
     strekke strekker strakk strakte strukket, stå står sto stod stått, synge synger sang sunget syngje syng song sunge,
     synke synker sank sunket søkke søkk sokk sokke, ta tar tek tok tatt teke, treffe treffer traff truffet trefte,
     trekke trekker trakk trukket trekkje trekte, tvinge tvinger tvang tvunget, velge velger valgte valgt velje valde vald,
-    vinne vinner vinn vant vann vunnet vunne, vite vet visste visst veit, være er var vært vere vore, verte vert vart vorte,
-    god godt gode bedre betre best beste, gammel gammelt gamle gamal gamalt eldre eldst eldste,
-    liten lita lite lille små mindre minst minste, stor stort store større størst største,
-    lang langt lange lengre lengst lengste, tung tungt tunge tyngre tyngst tyngste, ung ungt unge yngre yngst yngste', ',') forms;
+    vinne vinner vinn vant vann vunnet vunne, vite vet visste visst veit', ',') forms;
 
 -- The other languages have their regular endings.
 INSERT INTO listed (languages, kind, root, endings, clitics) VALUES
@@ -146,7 +150,7 @@ INSERT INTO listed (languages, kind, root, endings, clitics) VALUES
     ('sv', 'regular', '..', 'e en et ar arna er erna na ena', '- s'),
     ('sv', 'regular', '..', 'el eln let lar larna ler lerna', '- s'),
     ('sv', 'regular', '..', 'er ern ret rar rarna rer rerna', '- s'),
-    ('sv', 'regular', '...', '- t a are ast aste', '-'),
+    ('sv', 'regular', '...', '- t a', '-'),
     ('sv', 'regular', '...', 'a ar er ade at ad de te t ande', '- s'),
     ('sv', 'irregular', '^$|...', 'man mannen män männen', '- s'),
     ('sv', 'irregular', '^$|...', 'land landet länder länderna', '- s'),
@@ -224,7 +228,7 @@ SELECT string_to_array(languages, ' '), kind, root, array_replace(string_to_arra
 ) FROM listed;
 
 -- The word comes first. "Hans" is a stop word, and so no form of "hansen"; nor is "hanen" one of "han".
-CREATE FUNCTION word_forms(word text, language text) RETURNS text[] LANGUAGE plpgsql STABLE
+CREATE FUNCTION word_forms(word text, language text, in_phrase boolean) RETURNS text[] LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     snowball regdictionary := 'pg_catalog.' || coalesce('{
@@ -246,6 +250,7 @@ BEGIN
         FROM parsed, unnest(prefixes) prefix, unnest(endings) ending, concat(prefix, own_root, ending) form
         WHERE own_root ~ root AND form <> word AND CASE kind
             WHEN 'irregular' THEN true
+            WHEN 'strong' THEN NOT in_phrase
             WHEN 'by_stem' THEN stem <> '{}' AND ts_lexize(snowball, form) = stem
             ELSE stem <> '{}' AND ts_lexize(snowball, form) <> '{}' END
     );

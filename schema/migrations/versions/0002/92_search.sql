@@ -49,6 +49,9 @@ RETURN (
 CREATE FUNCTION named_in(word text, languages text[]) RETURNS TABLE (language text, ends_clauses boolean)
 LANGUAGE plpgsql STABLE AS $$
 #variable_conflict use_column
+DECLARE
+    in_mid_sentence CONSTANT text := '[^.!?:–"“«\n] ';
+    ending CONSTANT text := '([\s,;:!?''’"”»)-]|\.\s)';
 BEGIN
     languages := ARRAY(SELECT unnest(languages) INTERSECT SELECT unnest('{en,nb,nn,da,sv,de,nl,fr,es,it,pt,ca}'::text[]));
     RETURN QUERY WITH sample AS (
@@ -59,11 +62,12 @@ BEGIN
         ) found
     ), uses AS MATERIALIZED (
         SELECT language, CASE
-            WHEN language = 'de' OR prose ~ ('\m' || word || '\M(?!\.\w)') THEN 'word'
-            WHEN prose ~* ('[^.!?:–"“«\n] ' || word || '[,.!?]') THEN 'last in a clause'
-            WHEN prose ~* ('[^.!?:–"“«\n] ' || word || '\M') THEN 'name' END AS use
-        FROM sample, LATERAL (SELECT left(lead || E'\n' || body, 50000) AS prose FROM newsrake_data.articles WHERE id = article_id OFFSET 0) a
-        WHERE place <= 12
+            WHEN language = 'de' OR prose ~ ('[\s"“«(]' || word || ending) THEN 'word'
+            WHEN prose ~* (in_mid_sentence || word || '[,.!?]\s') THEN 'last in a clause'
+            WHEN prose ~* (in_mid_sentence || word || ending) THEN 'name' END AS use
+        FROM sample, LATERAL (
+            SELECT concat(E'\n', lead, E'\n', left(body, 50000), E'\n') AS prose FROM newsrake_data.articles WHERE id = article_id OFFSET 0
+        ) a WHERE place <= 12
     ), judged AS (
         SELECT language, 8 * count(*) FILTER (WHERE use = 'word') < count(*) FILTER (WHERE use <> 'word') AS is_name
         FROM uses WHERE use IS NOT NULL GROUP BY 1
@@ -97,7 +101,7 @@ LANGUAGE sql STABLE ROWS 2 BEGIN ATOMIC
         SELECT term, n.* FROM terms, name_forms(words[1], languages) n WHERE NOT is_phrase AND NOT is_prefix
     ), inflected AS MATERIALIZED (
         SELECT t.term, code AS language, place, is_cut,
-            CASE WHEN is_cut THEN ARRAY[word] ELSE coalesce(n.forms, word_forms(word, code)) END AS forms
+            CASE WHEN is_cut THEN ARRAY[word] ELSE coalesce(n.forms, word_forms(word, code, is_phrase)) END AS forms
         FROM terms t CROSS JOIN unnest(languages) code CROSS JOIN unnest(words) WITH ORDINALITY AS w (word, place)
             CROSS JOIN LATERAL (SELECT is_prefix AND place = cardinality(words) AS is_cut) cut
             LEFT JOIN names n ON (n.term, n.language) = (t.term, code)
