@@ -5,6 +5,7 @@ python -m benchmarks.soak data/pages --minutes 60
 
 import random
 import time
+from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,6 +18,7 @@ from tests.harness import Newsrake, children
 from tests.publisher import Publisher, rss
 
 HOSTS = 10
+SAMPLES_A_MINUTE = 5
 
 
 def publish(site, pages, rate):
@@ -39,6 +41,15 @@ def publish(site, pages, rate):
     return [site.put("/feed.xml", feed, host) for host in range(HOSTS)]
 
 
+def typical_of_a_minute(newsrake, service):
+    """Take the median of a few samples, since a fold takes some 70 MB for a moment."""
+    samples = []
+    for _ in range(SAMPLES_A_MINUTE):
+        time.sleep(60 / SAMPLES_A_MINUTE)
+        samples.append(megabytes(newsrake, service))
+    return sorted(samples, key=Counter.total)[SAMPLES_A_MINUTE // 2]
+
+
 def main():
     parser = command_line(__doc__)
     parser.add_argument("pages", type=Path)
@@ -51,9 +62,8 @@ def main():
         print("Megabytes (PSS). A worker that was replaced shows by its process id.")
         print(*(f"{name:>11}" for name in ("minute", "articles", *KINDS, "all")), " workers' ids")
         for minute in range(1, args.minutes + 1):
-            time.sleep(60)
+            sizes = typical_of_a_minute(newsrake, service)
             site.hits.clear()
-            sizes = megabytes(newsrake, service)
             figures = (minute, newsrake.count("articles"), *(sizes[kind] for kind in KINDS), sizes.total())
             ids = [worker.pid for worker in children(service, "worker")]
             print(*(f"{figure:11.0f}" for figure in figures), "", *ids, flush=True)
