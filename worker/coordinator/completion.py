@@ -12,27 +12,30 @@ from schema.worklist import dispatch, requeue
 from worker.coordinator import folding
 from worker.terminal import progress
 
+SHORTEST_WAIT, POLLING_WAIT, LONGEST_WAIT = 0.04, 0.1, 0.4
+FAR_FROM_DONE = 200
+"""With so many addresses left, the longest wait cannot overshoot the end by much."""
+
 
 class Completion:
-    TICK = 0.1
-
     def __init__(self, began: datetime, polling: bool, host_delay: float) -> None:
         self._delay = host_delay
         self._began, self._polling = began, polling
         self._horizon: int | None = None
-        self._checked_at = self._counted_at = float("-inf")
+        self._counted_at = float("-inf")
+        self.wait = POLLING_WAIT
+        """The seconds until it is worth asking again."""
 
     def is_done(self, engine: Engine, on_more_work: Callable[[], object]) -> bool:
-        if time.monotonic() - self._checked_at < self.TICK:
-            return False
-        self._checked_at = time.monotonic()
         if self._horizon is None:
             if self._polling and transact(engine, polling.any_due_since, self._began):
                 return False
             # What later polls find is not waited for, or a busy service would never be done.
             self._horizon = transact(engine, dispatch.newest_url)
             self._bar = progress("addresses")
-        if transact(engine, dispatch.outstanding, self._horizon, 1, self._delay):
+        left = transact(engine, dispatch.outstanding, self._horizon, FAR_FROM_DONE, self._delay)
+        self.wait = max(SHORTEST_WAIT, LONGEST_WAIT * left / FAR_FROM_DONE)
+        if left:
             self._show_progress(engine, self._horizon)
             return False
         folding.fold_all(engine, only_first_statistics=True)

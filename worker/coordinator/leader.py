@@ -6,6 +6,7 @@ import signal
 import threading
 import time
 from dataclasses import fields
+from functools import partial
 
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError
@@ -51,7 +52,7 @@ class Coordinator:
             leadership.end_when_silent(lock_holder, self._timing.silence)
             self._keep_place(lock_holder)
             if self._completion:
-                finishing = Duty("finishing", self._finish_when_done, is_needed=True)
+                finishing = Duty("finishing", partial(self._finish_when_done, self._completion), is_needed=True)
                 finishing.start(connect(self._place.database_url, "batch"))
             while not self._ending.wait(TICK):
                 self._restart_if_stuck()
@@ -64,12 +65,12 @@ class Coordinator:
     def _stop(self, *_: object) -> None:
         threading.Thread(target=self._ending.set).start()  # This handler may have interrupted the event's own lock.
 
-    def _finish_when_done(self, engine: Engine) -> float:
-        if self._completion and not self._finished and self._completion.is_done(engine, self._news.set):
+    def _finish_when_done(self, completion: Completion, engine: Engine) -> float:
+        if not self._finished and completion.is_done(engine, self._news.set):
             duties.last_round(self._settings, engine, connect(self._place.database_url))
             self._finished = True
             self._ending.set()
-        return Completion.TICK
+        return completion.wait
 
     def _keep_place(self, lock_holder: Connection) -> None:
         """Try for the lock, and report over its connection: if that breaks, so does this process."""
