@@ -149,8 +149,8 @@ class _Reader:
                     if parts:
                         self.flush(inner)
                     inner.end = len(blocks)
-                elif text := child.text:
-                    self.read_line(text, Box(child, tag, box, len(self.blocks)), link, bold)
+                elif (text := child.text) and not text.isspace():
+                    self.read_line(text, Box(child, tag, box, len(blocks)), link, bold)
             elif tag == "a":
                 if len(child):
                     self.read(child, box, link or _leads_away(child), bold, depth + 1)
@@ -165,9 +165,8 @@ class _Reader:
 
     def read_line(self, text: str, box: Box, link: bool, bold: bool) -> None:
         """A short cut for the commonest box, which holds text and nothing else."""
-        if text := one_line(text):
-            self.blocks.append(Block(text, box, box.start, link, bold))
-            box.end += 1
+        self.blocks.append(Block(one_line(text), box, box.start, link, bold))
+        box.end += 1
 
     def read_list(self, element: Element, parent: Box, link: bool, bold: bool, depth: int) -> None:
         """Menus are most of a page's elements, so a list of short links is taken whole, as one link."""

@@ -38,7 +38,7 @@ class Metadata:
     def all(self, *names: str) -> list[str]:
         """Values of meta tags; a name such as `ld:headline` asks the JSON-LD instead."""
         found = [value for name in names for value in self._raw(name)]
-        return [text for text in map(plain, found[:_MAX_VALUES]) if text]
+        return list(filter(None, map(plain, found[:_MAX_VALUES])))
 
     def first(self, *names: str) -> str:
         for name in names:
@@ -81,7 +81,8 @@ class Metadata:
 
     def _raw(self, name: str) -> Iterable[str]:
         if name.startswith("ld:"):
-            return self._strings(self.story.get(name.removeprefix("ld:")))
+            value = self.story.get(name.removeprefix("ld:"))
+            return self._strings(value) if value else ()
         return self.tags.get(name, ())
 
     def _strings(self, value: Any) -> Iterator[str]:
@@ -152,7 +153,8 @@ def _read_json_ld(text: str) -> list[Node]:
     level = _nodes(value)
     for _ in range(_MAX_NESTING):
         found += level
-        level = [inner for node in level for key in _NESTING_KEYS for inner in _nodes(node.get(key))][:_MAX_VALUES]
+        nested = (node[key] for node in level for key in _NESTING_KEYS if key in node)
+        level = [inner for value in nested for inner in _nodes(value)][:_MAX_VALUES]
     return found
 
 

@@ -39,6 +39,7 @@ def group_prose(layout: Layout) -> Containers:
 
 def main_container(layout: Layout, containers: Containers) -> Box | None:
     headline = layout.headline
+    article = next((box for box in ancestry(headline.box) if box.tag == "article"), None) if headline else None
     best, best_score = None, 0.0
     weight_since_headline = 0.0
     for container, prose in containers.items():
@@ -58,7 +59,7 @@ def main_container(layout: Layout, containers: Containers) -> Box | None:
             score *= max(nearness, _Factor.FARTHEST_BELOW_HEADLINE)
             if not role & roles.ASIDE:
                 weight_since_headline += own_weight
-            if _is_outside_article(layout, headline, prose[0]):
+            if article and layout.prose_in(article) > 1 and not article.holds(prose[0]):
                 score *= _Factor.OUTSIDE_ARTICLE
         if score > best_score:
             best, best_score = container, score
@@ -97,9 +98,3 @@ def _set_aside_factor(container: Box, role: int) -> float:
     if container.role & roles.STORY and not container.role & roles.ASIDE:
         return _Factor.SET_ASIDE_BUT_NAMED_STORY
     return _Factor.SET_ASIDE
-
-
-def _is_outside_article(layout: Layout, headline: Block, block: Block) -> bool:
-    """Whether the headline's article element has prose of its own, and the block is not in it."""
-    article = next((box for box in ancestry(headline.box) if box.tag == "article"), None)
-    return article is not None and not article.holds(block) and layout.prose_in(article) > 1

@@ -99,13 +99,18 @@ def _other_parts(layout: Layout, main: Box, containers: Containers) -> Iterator[
     steps_up = {box: steps for steps, box in enumerate(ancestry(main))}
     article = next((box for box in steps_up if box.tag == "article" and box.holds(headline)), None)
     story_box = _named_story_box(layout, steps_up)
+    others = {
+        container: prose
+        for container, prose in containers.items()
+        if container is not main and (not article or article.holds(prose[0]))
+    }
+    if not others:
+        return
     paragraphs = [b.box for b in containers[main] if b.box.tag != "li" and not layout.role(b.box) & roles.ASIDE]
     story_stylings = set(map(_style_with_parent, paragraphs))
     story_styles = {style for style, _ in story_stylings}
     runs_above, runs_below = defaultdict(list), defaultdict(list)
-    for container, prose in containers.items():
-        if container is main or (article and not article.holds(prose[0])):
-            continue
+    for container, prose in others.items():
         steps = next(steps_up[box] for box in ancestry(container) if box in steps_up)
         adjacent = steps <= _MaxSteps.RUN
         for block in prose:

@@ -95,7 +95,7 @@ def _is_plausible(time: datetime) -> bool:
 
 
 def _stated(meta: Metadata, names: Sequence[str], languages: tuple[str, ...]) -> Iterator[datetime | None]:
-    return (read_time(meta.first(name), languages) for name in names)
+    return (read_time(text, languages) for text in map(meta.first, names) if text)
 
 
 def _shown(page: Surroundings) -> datetime | None:
