@@ -22,6 +22,17 @@ class AsyncDatabase:
     async def __call__(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return await self.call(lambda: transact(self._engine, work, *args, **kwargs))
 
+    async def autocommit(
+        self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run statements that need no transaction around them, which spares its two round trips."""
+
+        def run() -> T:
+            with self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as db:
+                return work(db, *args, **kwargs)
+
+        return await self.call(run)
+
     async def call(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a function that makes its own transactions."""
         return await asyncio.wrap_future(self._threads.submit(function, *args, **kwargs))

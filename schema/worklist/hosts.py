@@ -16,6 +16,8 @@ PRECEDENCE_SECONDS = 2.0
 _DELAY = "greatest(:delay, h.crawl_delay)"
 _NEXT_TURN = f"""h.next_at + CASE WHEN {_DELAY} > {SHORT_DELAY} AND h.polled = :polling
     THEN {PRECEDENCE_SECONDS} ELSE 0 END * interval '1s'"""
+_LOSE_ON_CRASH = "set_config('synchronous_commit', 'off', true)"
+"""Spares the statement that returns it the wait for the disk."""
 
 
 class Wait(NamedTuple):
@@ -24,20 +26,16 @@ class Wait(NamedTuple):
     turn: float
 
 
-def _lose_on_crash(db: Connection) -> None:
-    run(db, "SET LOCAL synchronous_commit = off")
-
-
 def take_turn(db: Connection, host: str, delay: float, polling: bool) -> Wait | None:
     """Take the host's next turn, or say how long to wait before asking again."""
-    _lose_on_crash(db)
     taken = value(
         db,
         f"""INSERT INTO hosts AS h (host, busy, polled, next_at)
         VALUES (:host, true, :polling, now() + (:delay + :turn) * interval '1s')
         ON CONFLICT (host) DO UPDATE SET busy = true, polled = :polling,
             next_at = CASE WHEN {_DELAY} = 0 THEN h.next_at ELSE now() + ({_DELAY} + :turn) * interval '1s' END
-        WHERE ({_DELAY} = 0 OR {_NEXT_TURN} <= now()) AND h.paused_until <= now() RETURNING true""",
+        WHERE ({_DELAY} = 0 OR {_NEXT_TURN} <= now()) AND h.paused_until <= now()
+        RETURNING true, {_LOSE_ON_CRASH}""",
         host=host,
         delay=delay,
         turn=TURN_SECONDS,
@@ -58,14 +56,13 @@ def take_turn(db: Connection, host: str, delay: float, polling: bool) -> Wait | 
 
 
 def end_turn(db: Connection, host: str, delay: float, pause: float | None) -> None:
-    if not pause:
-        _lose_on_crash(db)
     run(
         db,
         f"""INSERT INTO hosts AS h (host, next_at, paused_until)
         VALUES (:host, now() + :delay * interval '1s', now() + :pause * interval '1s')
         ON CONFLICT (host) DO UPDATE SET busy = false, next_at = now() + {_DELAY} * interval '1s',
-            paused_until = greatest(h.paused_until, excluded.paused_until)""",
+            paused_until = greatest(h.paused_until, excluded.paused_until)
+        RETURNING CASE WHEN :pause = 0 THEN {_LOSE_ON_CRASH} END""",
         host=host,
         delay=delay,
         pause=pause or 0.0,
@@ -83,16 +80,16 @@ def robots(db: Connection, origin: str) -> str | None:
 
 
 def remember_robots(db: Connection, host: str, origin: str, body: str, crawl_delay: float) -> None:
-    _lose_on_crash(db)
     run(
         db,
-        """WITH kept AS (
+        f"""WITH kept AS (
             INSERT INTO robots VALUES (:origin, :body, now() + interval '1 day')
             ON CONFLICT (origin) DO UPDATE SET body = excluded.body, expires_at = excluded.expires_at
         )
         INSERT INTO hosts AS h (host, crawl_delay, next_at) VALUES (:host, :delay, now() + :delay * interval '1s')
         ON CONFLICT (host) DO UPDATE SET crawl_delay = excluded.crawl_delay,
-            next_at = greatest(h.next_at, excluded.next_at)""",
+            next_at = greatest(h.next_at, excluded.next_at)
+        RETURNING {_LOSE_ON_CRASH}""",
         host=host,
         origin=origin,
         body=body,

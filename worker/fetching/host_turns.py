@@ -34,7 +34,7 @@ class HostTurns:
             return
         queue = self._queues.setdefault(host, asyncio.Lock())
         async with queue:
-            while wait := await self._db(hosts.take_turn, host, self._delay, self._polling):
+            while wait := await self._db.autocommit(hosts.take_turn, host, self._delay, self._polling):
                 if max(wait) > LONGEST_WAIT:
                     raise HostPausedError(host, max(wait))
                 # The jitter keeps one process from always winning the turn.
@@ -43,7 +43,7 @@ class HostTurns:
     async def _is_restricted(self, host: str) -> bool:
         async with self._refreshing:
             if time.monotonic() - self._refreshed > RESTRICTIONS_SECONDS:
-                self._restricted = await self._db(hosts.restricted)
+                self._restricted = await self._db.autocommit(hosts.restricted)
                 self._refreshed = time.monotonic()
         return host in self._restricted
 
@@ -51,10 +51,10 @@ class HostTurns:
         if visit.pause:
             self._restricted.add(host)
         if self._delay or host in self._restricted:
-            await self._db(hosts.end_turn, host, self._delay, visit.pause)
+            await self._db.autocommit(hosts.end_turn, host, self._delay, visit.pause)
 
     async def robots(self, origin: str) -> str | None:
-        return await self._db(hosts.robots, origin)
+        return await self._db.autocommit(hosts.robots, origin)
 
     async def remember_robots(self, host: str, origin: str, text: str, crawl_delay: float) -> None:
         await self._db(hosts.remember_robots, host, origin, text, crawl_delay)
