@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Row
 
 from schema.database import rows, run, value
-from schema.worklist import states, transitions
+from schema.worklist import stand_ins, states, transitions
 from schema.worklist.hosts import SHORT_DELAY
 from schema.worklist.transitions import STATUS, Lease
 
@@ -81,7 +81,7 @@ def _lease(db: Connection, locked: Sequence[Row[Any]], lease: Lease) -> None:
 
 
 def sweep(db: Connection, lease_seconds: float, queues_empty: bool) -> bool:
-    """Make lapsed leases and due attempts pending, and say whether any work is pending."""
+    """Make lapsed leases and due attempts pending, and say whether any work is pending or about to be."""
     lapsed = rows(
         db,
         f"""SELECT id, {STATUS} FROM urls WHERE state = 'working'
@@ -95,7 +95,7 @@ def sweep(db: Connection, lease_seconds: float, queues_empty: bool) -> bool:
     transitions.move(db, rows(db, due), states.fell_due)
     pending = f"""SELECT EXISTS (SELECT FROM urls WHERE {_TO_REDO})
         OR EXISTS (SELECT FROM urls WHERE state = 'pending' AND stage = 'fetch')"""
-    return bool(value(db, pending))
+    return stand_ins.end_idle_waits(db) or bool(value(db, pending))
 
 
 def newest_url(db: Connection) -> int:

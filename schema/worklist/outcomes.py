@@ -101,7 +101,8 @@ def _settle_doubts(
     shared = set(condemned)
     for task, outcome in finished:
         if isinstance(outcome, Result) and outcome.doubt and outcome.served:
-            company = witnesses.company(task.id, host_of(task.url), batch, condemned)
+            host = host_of(task.url) if outcome.doubt.degree is Degree.OPEN else None
+            company = witnesses.company(task.id, host, batch, condemned)
             repeated = task.status.served == outcome.served
             lasting = repeated and task.status.attempts + 1 >= retries.max_attempts + LATE_TRIES_OF_OTHERS
             fate = settle(outcome.doubt, company, waited=repeated, lasting=lasting)

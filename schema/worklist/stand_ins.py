@@ -24,6 +24,26 @@ def _with_text_in(column: str) -> str:
         FROM urls WHERE {column} > text || ':' AND {column} < text || ';' AND id <> ALL (:ids) LIMIT {MOST_COMPARED}"""
 
 
+def _fetches_under_way(host: str, besides: str = "'{}'") -> str:
+    same_host = f"stage = 'fetch' AND coalesce(redirect_host, host) = {host} AND id <> ALL ({besides})"
+    return f"""(EXISTS (SELECT FROM urls WHERE state = 'working' AND {same_host})
+        OR EXISTS (SELECT FROM urls WHERE state = 'pending' AND fresh IN (true, false) AND {same_host}))"""
+
+
+def end_idle_waits(db: Connection) -> bool:
+    """Let the pages go on whose host has no more to say, and say whether any were waiting for company."""
+    waiting = rows(
+        db,
+        f"""SELECT id, {STATUS}, {_fetches_under_way("w.host")} AS awaited FROM urls w
+        WHERE state NOT IN ('pending', 'working') AND reason = 'unconfirmed'
+            AND next_attempt_at BETWEEN now() AND now() + {states.COMPANY_WAIT} * interval '1s'
+        FOR UPDATE SKIP LOCKED""",
+    )
+    done = {row.id: states.fell_due(transitions.status_of(row)) for row in waiting if not row.awaited}
+    transitions.apply(db, {url_id: step._replace(wait=states.NOW) for url_id, step in done.items()})
+    return bool(waiting)
+
+
 class Witnesses:
     """The other addresses that gave the same texts as a batch did. `marks` are the batch's, by address."""
 
@@ -38,19 +58,17 @@ class Witnesses:
             ids=list(marks),
         )
 
-    def company(self, url_id: int, host: str, batch: Collection[int], condemned: Collection[str]) -> Company:
-        """`condemned` are the texts that the batch itself knows for stand-ins."""
+    def company(self, url_id: int, host: str | None, batch: Collection[int], condemned: Collection[str]) -> Company:
+        """`condemned` are the texts that the batch itself knows for stand-ins. Give `host` if the text may wait."""
         own = self._marks[url_id]
         text = text_of(own)
         others = [row for row in self._others if text_of(row.mark) == text]
         places = {row.mark for row in others} | {mark for mark in self._marks.values() if text_of(mark) == text}
         known = text in condemned or any(row.is_refused and row.mark != own for row in others)
-        return Company(len(places) - 1, known, self._are_fetches_under_way(host, batch))
+        return Company(len(places) - 1, known, host is not None and self._are_fetches_under_way(host, batch))
 
     def _are_fetches_under_way(self, host: str, batch: Collection[int]) -> bool:
-        same_host = "stage = 'fetch' AND coalesce(redirect_host, host) = :host AND id <> ALL (:ids)"
-        query = f"""SELECT EXISTS (SELECT FROM urls WHERE state = 'working' AND {same_host})
-            OR EXISTS (SELECT FROM urls WHERE state = 'pending' AND fresh IN (true, false) AND {same_host})"""
+        query = f"SELECT {_fetches_under_way(':host', besides=':ids')}"
         return bool(value(self._db, query, host=host, ids=list(batch)))
 
     def take_back(self, texts: Collection[str], verdict: Verdict) -> None:

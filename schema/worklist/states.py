@@ -20,7 +20,7 @@ Text = Literal["first", "revised", "unchanged"]
 NOW = 0.0
 MAX_CRASHES = 3
 COMPANY_WAIT = 3.0
-"""A doubtful page waits this long for what the host's other addresses return."""
+"""A doubtful page waits at most this long for what the host's other addresses return."""
 
 # Each fetch in a row that brings nothing new doubles the rest before the feed's word causes another.
 LONGEST_REST = 6 * 3600.0

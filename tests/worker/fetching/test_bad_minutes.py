@@ -1,11 +1,13 @@
 """A publisher's passing fault costs no article, and stores nothing in an article's place."""
 
+import asyncio
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from ingest.feeds.entry import Entry
 from schema.database import run, transact
+from schema.worklist import states
 from tests.publisher import answer, page, story
 
 MONDAY = datetime(2026, 3, 2, 8, tzinfo=UTC)
@@ -149,6 +151,23 @@ def test_a_teaser_from_the_feed_is_no_evidence_against_a_page_that_had_to_wait(w
     site.put("/news/0", page(story(0, sentences=4)))
     worker.later(60)
     assert worker.titles() == titles([0])
+
+
+def test_a_doubtful_page_waits_for_its_hosts_other_pages_and_no_longer(worker, site, monkeypatch):
+    monkeypatch.setattr(states, "COMPANY_WAIT", 3600)
+    seen = []
+
+    async def slow(request):
+        while not seen:
+            await asyncio.sleep(0.02)
+            seen.extend(worker.column("SELECT url FROM urls WHERE reason = 'unconfirmed'"))
+        return await answer(200, page(story(1)))(request)
+
+    worker.list(site.put("/first", page(story(2))))
+    worker.work()
+    worker.list(brief := site.put("/brief", page(story(0, sentences=2))), site.put("/slow", slow))
+    worker.work()
+    assert (seen, worker.titles()) == ([brief], titles(range(3)))
 
 
 def test_short_stories_that_nothing_vouches_for_are_stored_at_once_and_looked_at_a_few_times(worker, site):
