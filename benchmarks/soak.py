@@ -14,7 +14,7 @@ from aiohttp import web
 from benchmarks.common import command_line, read_pages
 from benchmarks.memory import KINDS, megabytes
 from benchmarks.replay import without_own_address
-from tests.harness import Newsrake, children
+from tests.harness import Newsrake, children, eventually
 from tests.publisher import Publisher, rss
 
 HOSTS = 10
@@ -59,6 +59,7 @@ def main():
     pages = [without_own_address(page.decode()).split("</p>") for page in read_pages(args.pages)]
     with Publisher(HOSTS) as site, TemporaryDirectory() as folder, Newsrake(Path(folder)) as newsrake:
         service = newsrake.start("run", *publish(site, pages, args.rate), poll_min_seconds=5, poll_max_seconds=5)
+        eventually(lambda: site.hits, 600)
         print("Megabytes (PSS). A worker that was replaced shows by its process id.")
         print(*(f"{name:>11}" for name in ("minute", "articles", *KINDS, "all")), " workers' ids")
         for minute in range(1, args.minutes + 1):

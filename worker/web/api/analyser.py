@@ -91,7 +91,9 @@ def _serve(connection: socket.socket, database_url: str, extractor: Extractor, s
 
 class _Analyser:
     def __init__(self, database_url: str, extractor: Extractor) -> None:
-        self._engine, self._extractor = connect(database_url), extractor
+        self._extractor = extractor
+        # It only reads, and on a busy machine each exchange with the server means a wait for the processor.
+        self._engine = connect(database_url).execution_options(isolation_level="AUTOCOMMIT")
         self._corpora = Corpora(self._engine)
 
     def outcome(self, post: bytes) -> bytes | RefusedError:
