@@ -43,7 +43,7 @@ class Settings:
         500, kind.whole(50, 100_000), "MB", "A worker that has grown past this finishes its work and is replaced."
     )
     listen: tuple[str, int] | None = setting(
-        None, kind.listen, "[HOST:]PORT", "Serve the dashboard, /healthz and /metrics; on localhost if no host."
+        None, kind.listen, "[HOST:]PORT", "Serve the dashboard, the API and the probes; on localhost if no host."
     )
     allow_network: tuple[IPv4Network | IPv6Network, ...] = setting(
         (), kind.networks, "CIDR", "Private, loopback or link-local networks that may be fetched from."
@@ -56,7 +56,7 @@ class Settings:
     max_page_mb: float = setting(10.0, kind.number(0.01, 100), "MB", "Largest page, after decompression.")
     max_feed_mb: float = setting(50.0, kind.number(0.01, 200), "MB", "Largest feed, after decompression.")
     parse_seconds: float = setting(
-        20.0, kind.number(1, 3600), "S", "A worker that spends longer on one page is killed and replaced."
+        20.0, kind.number(1, 3600), "S", "A process that spends longer on one page or posted text is replaced."
     )
     max_attempts: int = setting(7, kind.whole(1, 100), "N", "Tries before a passing fault counts as failed.")
     retry_seconds: float = setting(

@@ -1,6 +1,9 @@
 import shutil
 
 import pytest
+from aiohttp.test_utils import make_mocked_request
+
+from worker.web.access import is_from_another_site
 
 ARTICLE = {"body": "The council votes on the pier.", "language": "en"}
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -35,6 +38,12 @@ def test_who_is_answered(api):
     assert api.post(ARTICLE, Origin=f"http://{api.address}").status == 200
     behind_proxy = {"Origin": "https://news.example", "Host": "localhost", "Sec_Fetch_Site": "same-origin"}
     assert api.post(ARTICLE, **behind_proxy).status == 200
+
+
+@pytest.mark.parametrize(("host", "refused"), [("other.example:8080", True), ("192.0.2.7:8080", False)])
+def test_a_name_that_a_stranger_points_at_an_open_port_is_another_site(host, refused):
+    request = make_mocked_request("POST", "/api/extract", {"Host": host, "Origin": f"http://{host}"})
+    assert is_from_another_site(request) == refused
 
 
 def test_a_page_from_another_site_cannot_use_it_through_the_browser(api, site):
