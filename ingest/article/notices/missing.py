@@ -17,15 +17,17 @@ _MAX_BARE_NOTICE_SIZE = 400
 _CODE = re.compile(r"(?<![\w.,])(?:404|410)(?![\w]|[.,]\d)")
 _STATUS_TAGS = ("prerender-status-code", "status", "http-status", "next-error")
 _ERROR_ADDRESS = re.compile(r"/(?:404|(?:page-?)?not-?found)(?:\.\w+|/)?$")
+_STORY_404 = re.compile(r"//[^/]+/.+[/=-]404(?!\d)")
+"""A site that numbers its stories has one of this number too."""
 _ERROR_CLASS = re.compile(r"(?<![^\s_-])(?:error-?404|page-?404|not-?found)(?![^\s_-])")
 
 
-def says_not_found(reading: Reading) -> bool:
+def says_not_found(reading: Reading, asked_url: str) -> bool:
     """Asked only of a page with little text."""
     headline = reading.layout.headline
     headings = {reading.title, headline.text if headline else "", *SEPARATOR.split(reading.meta.first("title"))[::2]}
     headings = {heading[:_MAX_SENTENCE_CHARS].lower().strip(" .!?…") for heading in headings}
-    if any(map(wording.NOT_FOUND.fullmatch, headings)) or _is_marked_as_error(reading):
+    if any(map(wording.NOT_FOUND.fullmatch, headings)) or _is_marked_as_error(reading, asked_url):
         return True
     if reading.is_announced:
         return False
@@ -59,12 +61,14 @@ def _only_points_elsewhere(reading: Reading, cues: Cues, ideas: set[str]) -> boo
     return has_lack and "advice" in ideas and not agrees(reading.title, " ".join(b.text for b in reading.story))
 
 
-def _is_marked_as_error(reading: Reading) -> bool:
+def _is_marked_as_error(reading: Reading, asked_url: str) -> bool:
     meta, body = reading.meta, reading.root.find("body")
     if any(meta.first(name).startswith(("404", "410", "not-found")) for name in _STATUS_TAGS):
         return True
     if body is not None and _ERROR_CLASS.search(body.get("class", "")):
         return True
+    if _STORY_404.search(asked_url):
+        return False
     addresses = (reading.url, meta.first("canonical", "og:url"))
     return not reading.is_vouched_for and any(_ERROR_ADDRESS.search(address) for address in addresses)
 

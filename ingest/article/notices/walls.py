@@ -44,7 +44,7 @@ def refuse_error(page: Page, reading: Reading) -> None:
         return
     headline = reading.layout.headline.text[:_HEADLINE_CHARS] if reading.layout.headline else ""
     titles = {text.lower().strip(" .!?…") for text in (reading.title, headline)}
-    if says_not_found(reading):
+    if says_not_found(reading, page.requested_url or page.url):
         raise NotArticleError("gone", "the page says that it was not found")
     if any(map(wording.CHALLENGE.fullmatch, titles)):
         raise _challenge()

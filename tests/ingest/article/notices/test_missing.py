@@ -2,6 +2,10 @@
 
 import pytest
 
+from ingest.article.split import split
+from ingest.errors import NotArticleError
+from ingest.web.page import Page
+
 NOTICES = {
     "nb": "<h1>Oi, her var det tomt</h1><p>Saken du leter etter er flyttet eller slettet. Prøv søket vårt.</p>",
     "nl": "<div><h2>Helaas</h2><div>De pagina die u zoekt bestaat niet meer of is verplaatst naar elders.</div></div>",
@@ -46,3 +50,20 @@ def test_a_report_of_something_missing_is_an_article(news, title, text):
 def test_a_page_that_is_away_for_now_is_not_called_gone(news):
     text = "Vi beklager, siden er ikke tilgjengelig akkurat nå. Prøv igjen om litt."
     assert news.text(f"<h1>Teknisk arbeid</h1><p>{text}</p>") == (text,)
+
+
+BRIEF = b"<html><body><h1>Pier shuts after storm</h1><p>The pier is shut until Friday, the council said.</p>"
+
+
+@pytest.mark.parametrize(
+    ("asked", "reached"), [("/a/404", "/a/404"), ("/news/404.html", "/news/404.html"), ("/?p=404", "/archives/404/")]
+)
+def test_a_story_may_have_the_number_404(asked, reached):
+    page = Page(BRIEF, f"https://example.com{reached}", requested_url=f"https://example.com{asked}")
+    assert split(page).title == "Pier shuts after storm"
+
+
+@pytest.mark.parametrize(("asked", "reached"), [("/a/17", "/en/404"), ("/a/4040", "/404"), ("/404.html", "/404.html")])
+def test_a_short_page_at_the_address_of_errors_is_gone(asked, reached):
+    with pytest.raises(NotArticleError, match="not found"):
+        split(Page(BRIEF, f"https://example.com{reached}", requested_url=f"https://example.com{asked}"))
