@@ -66,13 +66,14 @@ def doubt_about(
     """
     agreement = _agreement(article, entry)
     if earlier and not doubted:
-        return _doubt_about_revision(article, page, earlier, agreement)
+        return _doubt_about_revision(article, page, earlier, agreement, may_be_notice=False)
     doubt = _doubt_about_first(article, page, agreement)
     if not (earlier and doubted) or doubt is None or doubt.degree is Degree.CERTAIN:
         return doubt
     if came_by_redirect(doubted) and not page.temporary_redirect:
         return doubt  # The redirect has ended, as it said it would.
-    conflict = _doubt_about_revision(article, page, earlier, agreement)
+    is_detour = page.temporary_redirect and not came_by_redirect(doubted)
+    conflict = _doubt_about_revision(article, page, earlier, agreement, may_be_notice=not is_detour)
     if conflict and conflict.degree is Degree.CERTAIN:
         return conflict._replace(degree=Degree.STRONG)
     return conflict or doubt
@@ -95,7 +96,10 @@ def _doubt_about_first(article: Article, page: Page, agreement: float | None) ->
     return Doubt(Degree.SLIGHT, "nothing shows that the page is the story", company=3)
 
 
-def _doubt_about_revision(article: Article, page: Page, earlier: Article, agreement: float | None) -> Doubt | None:
+def _doubt_about_revision(
+    article: Article, page: Page, earlier: Article, agreement: float | None, may_be_notice: bool
+) -> Doubt | None:
+    """`may_be_notice` says that the earlier text has no better claim to be the story, so that size may decide."""
     named = _is_named(article, page, agreement)
     retitled = text_key(article.title) != text_key(earlier.title)
     if retitled and (agreement or 0) >= MIN_AGREEMENT and _agreement_of_titles(article, earlier) < MIN_AGREEMENT:
@@ -108,7 +112,7 @@ def _doubt_about_revision(article: Article, page: Page, earlier: Article, agreem
     if named or share_of_runs(article.text, earlier.text) >= MIN_CONTINUITY:
         return None
     denied = agreement is not None and agreement < MAX_DENIAL
-    may_fill_in = article.dated_itself or earlier_size < NOTICE_SIZE <= size
+    may_fill_in = article.dated_itself or (may_be_notice and earlier_size < NOTICE_SIZE <= size)
     if denied or (retitled and not may_fill_in):
         # A stored text that is shorter still may itself be a notice, so it cannot settle the matter.
         may_be_story = article.dated_itself or size >= NOTICE_SIZE or (size > earlier_size and not denied)

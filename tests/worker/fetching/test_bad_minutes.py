@@ -11,6 +11,7 @@ from schema.worklist import states
 from tests.publisher import answer, page, story
 
 MONDAY = datetime(2026, 3, 2, 8, tzinfo=UTC)
+DATED = f'<meta property="article:published_time" content="{MONDAY.isoformat()}">'
 NOTICES = {
     "English": "<h1>We'll be back soon</h1><p>Sorry for the inconvenience, but we are performing some work.</p>",
     "Finnish, no headline": "<div><p>Sivustoa huolletaan parhaillaan. Yritä pian uudelleen, kiitos.</p></div>",
@@ -80,6 +81,18 @@ def test_a_notice_replaces_nothing(worker, site, name, titled):
     worker.later(3600)
     assert set(worker.states().values()) == {("stored", None)}
     assert worker.changes() == ["created by publisher"] * len(numbers)
+
+
+@pytest.mark.parametrize(("head", "by_redirect"), [(DATED, False), (DATED, True), ("", True)])
+def test_a_long_notice_does_not_pass_for_the_rest_of_a_brief(worker, site, head, by_redirect):
+    site.put("/news/0", page(story(0, sentences=2), head))
+    worker.list(*entries(site, [0], titled=False, updated=MONDAY))
+    worker.work()
+    break_down(site, [0], "long", by_redirect)
+    worker.list(*entries(site, [0], titled=False, updated=MONDAY + timedelta(hours=1)))
+    worker.later(5)
+    assert list(worker.states().values()) == [("retrying", "stand_in")]
+    assert worker.changes() == ["created by publisher"]
 
 
 def test_a_notice_that_nothing_spoke_against_is_taken_back_when_another_address_gives_it(worker, site):

@@ -42,4 +42,9 @@ WHERE state IN ('failed', 'skipped') AND stage = 'fetch' AND feed_id IS NOT NULL
 
 UPDATE urls SET owed = true, next_attempt_at = now(), attempts = 0 WHERE id IN (SELECT id FROM spoilt);
 
+-- The short ones among them may be notices. This mark is no text's.
+UPDATE urls u SET doubted = '-:-' FROM articles a
+WHERE u.id IN (SELECT id FROM spoilt) AND a.id = u.article_id AND a.url_id = u.id AND NOT u.from_feed
+    AND length(a.lead) + length(a.body) < 700;
+
 DROP FUNCTION pg_temp.share_of_words;
