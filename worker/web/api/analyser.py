@@ -44,7 +44,7 @@ log = logging.getLogger(__name__)
 
 # A message, in either direction, is its length and then its bytes.
 LENGTH = struct.Struct("!I")
-MOST_GROWTH_MB = 150
+MOST_GROWTH_MB = 250
 PLACE = "the post"
 
 
@@ -99,8 +99,8 @@ class _Analyser:
     def outcome(self, post: bytes) -> bytes | RefusedError:
         try:
             return json_line(self._row(post))
-        except InputError as error:
-            return RefusedError("bad_request", str(error))
+        except RefusedError as error:
+            return error
         except Exception as error:
             if is_outage(error) or is_held_up(error):
                 return RefusedError("unavailable", f"PostgreSQL is unavailable: {explain_error(error)}")
@@ -108,7 +108,10 @@ class _Analyser:
             return RefusedError("internal_error", f"the analysis failed with {type(error).__name__}; the log has more")
 
     def _row(self, post: bytes) -> dict[str, object]:
-        article, skipped = read_given(row_of_json(post, PLACE), PLACE)
+        try:
+            article, skipped = read_given(row_of_json(post, PLACE), PLACE)
+        except InputError as error:
+            raise RefusedError("bad_request", str(error)) from None
         current = self._refresh()
         knowledge = self._corpora.knowledge(article.language)._replace(classifiers=() if skipped else current)
         analysis = analyse(article, self._extractor, knowledge)
