@@ -16,6 +16,8 @@ from worker.fetching.queues import BATCH, Queues
 from worker.settings import Settings
 
 BUSY_TICK, IDLE_TICK = 0.06, 1.0
+DRAINED_SWEEP_SECONDS = 0.2
+"""When work is pending and the queues are empty, a sweep may be all that it waits for."""
 COUNT_WORKERS_SECONDS = 2.0
 LEAST_JOBS_QUEUED = 2
 CLOCK_SLACK_SECONDS = 30
@@ -38,10 +40,11 @@ class Dispatcher:
         """Fill the queues, and return how long to wait before the next step. `news` says that work was just added."""
         now = time.monotonic()
         fresh_jobs, backlog_jobs = self._queues.lengths()
-        if news or now - self._swept_at >= IDLE_TICK:
+        queues_empty = not fresh_jobs and not backlog_jobs
+        sweep_every = DRAINED_SWEEP_SECONDS if self._pending and queues_empty else IDLE_TICK
+        if news or now - self._swept_at >= sweep_every:
             self._swept_at = now
             transact(self._engine, self._watch_clock)
-            queues_empty = not fresh_jobs and not backlog_jobs
             self._pending = transact(self._engine, dispatch.sweep, self._settings.lease_seconds, queues_empty)
         if not self._pending:
             return IDLE_TICK
