@@ -36,7 +36,7 @@ BEGIN ATOMIC
     WITH stories AS MATERIALIZED (
         SELECT article_id AS id, language, dated_at > until - recent AS new FROM newsrake_data.search_texts
         WHERE dated_at > until - recent - past AND dated_at <= until AND duplicate_of IS NULL
-            AND language = coalesce(rising.language, language)
+            AND (rising.language IS NULL OR language = ANY (CAST((SELECT newsrake_data.searched_languages(rising.language)) AS text[])))
     ), totals AS MATERIALIZED (
         SELECT *, formerly >= recently / 2 AS has_past FROM (
             SELECT language, count(*) FILTER (WHERE new)::float AS recently, count(*) FILTER (WHERE NOT new)::float AS formerly

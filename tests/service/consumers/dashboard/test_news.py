@@ -62,6 +62,8 @@ def test_rising_keeps_languages_apart_and_leaves_out_words_that_are_no_storys_su
     page = read(dashboard, "/rising")
     assert rows_of_rising(page) == [("film", "nb", "5"), ("film", "nn", "4")]
     assert "too little history" not in main_text(page)
+    assert rows_of_rising(read(dashboard, "/rising?language=no")) == rows_of_rising(page)
+    assert rows_of_rising(read(dashboard, "/rising?language=NN")) == [("film", "nn", "4")]
 
 
 def test_with_no_history_the_commonest_subjects_are_not_called_rising(dashboard, db):
