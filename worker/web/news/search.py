@@ -1,7 +1,7 @@
 """The page of articles: all of them, or those that a search finds."""
 
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
 from aiohttp import web
@@ -17,7 +17,10 @@ from worker.web.parameters import Paging, choice_of, text_of
 from worker.web.rendering import page
 
 PAGE_SIZE, SUGGESTIONS = 25, 8
+FIRST_DAY_CHARTED = date(1800, 1, 1)
 SHORTEST_CHART = timedelta(days=27)
+MOST_SUMMED_UP = 50_000
+"""The chart and the shared tags each cost another search."""
 
 
 def view(db: Connection, request: web.Request) -> web.Response:
@@ -29,7 +32,8 @@ def view(db: Connection, request: web.Request) -> web.Response:
     order: Literal["best", "newest"] = "newest" if by_time else "best"
     found = find(db, search, order, limit=paging.size, offset=paging.offset)
     suggested = suggestions(db, search.query, search.language, SUGGESTIONS) if search.query else []
-    has_subject = found.total and (search.query or search.key or search.source or search.label)
+    has_subject = any([search.query, search.key, search.source, search.label])
+    is_summed_up = has_subject and 0 < found.total <= MOST_SUMMED_UP
     return page(
         "search",
         request,
@@ -40,8 +44,8 @@ def view(db: Connection, request: web.Request) -> web.Response:
         total=found.total,
         articles=articles.teasers(db, [row["id"] for row in found.rows]),
         suggestions=suggested,
-        chart=_chart(db, search) if has_subject else None,
-        companions=trends.companions(db, search) if has_subject else [],
+        chart=_chart(db, search) if is_summed_up else None,
+        companions=trends.companions(db, search) if is_summed_up else [],
         **filters.form_values(db, search),
     )
 
@@ -50,9 +54,8 @@ def _chart(db: Connection, search: Search) -> bars.Chart | None:
     """Chart the search over all time, so that a period can be seen against the rest and another can be chosen."""
     today = datetime.now(UTC).date()
     by_day = trends.by_day(db, replace(search, since=None, until=None))
-    if not (days := [day for day in by_day if day <= today]):
+    if not (days := [day for day in by_day if FIRST_DAY_CHARTED <= day <= today]):
         return None
     is_current = today - max(days) <= SHORTEST_CHART
     last = today if is_current else max(days)
-    shown = max(last - min(days), min(SHORTEST_CHART, last - last.min))
-    return bars.chart(by_day, last - shown, last)
+    return bars.chart(by_day, min(min(days), last - SHORTEST_CHART), last)

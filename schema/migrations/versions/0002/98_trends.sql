@@ -31,12 +31,15 @@ CREATE FUNCTION rising(
     language text, has_past boolean
 )
 LANGUAGE sql STABLE ROWS 20 SECURITY DEFINER SET search_path = pg_catalog, pg_temp
-SET jit = off SET enable_seqscan = off SET enable_nestloop = off SET work_mem = '32MB'
+SET jit = off SET enable_seqscan = off SET work_mem = '32MB'
 BEGIN ATOMIC
-    WITH stories AS MATERIALIZED (
-        SELECT article_id AS id, language, dated_at > until - recent AS new FROM newsrake_data.search_texts
-        WHERE dated_at > until - recent - past AND dated_at <= until AND duplicate_of IS NULL
-            AND (rising.language IS NULL OR language = ANY (CAST((SELECT newsrake_data.searched_languages(rising.language)) AS text[])))
+    WITH stories AS NOT MATERIALIZED (
+        -- The subqueries are worked out once, and not for each row.
+        SELECT article_id AS id, language, dated_at > (SELECT until - recent) AS new FROM newsrake_data.search_texts
+        WHERE dated_at > (SELECT until - recent - past) AND dated_at <= until AND duplicate_of IS NULL AND (
+            rising.language IS NULL
+            OR language = ANY (CAST((SELECT newsrake_data.searched_languages(rising.language)) AS text[]))
+        )
     ), totals AS MATERIALIZED (
         SELECT *, formerly >= recently / 2 AS has_past FROM (
             SELECT language, count(*) FILTER (WHERE new)::float AS recently, count(*) FILTER (WHERE NOT new)::float AS formerly
@@ -44,26 +47,27 @@ BEGIN ATOMIC
         ) counted
     ), rates AS MATERIALIZED (
         SELECT 4000 / greatest(sum(recently), 4000) AS of_new, 4000 / greatest(sum(formerly), 4000) AS of_old FROM totals
+    ), sample AS MATERIALIZED (
+        SELECT * FROM stories WHERE hashint8(id) & 1048575
+            < CASE WHEN new THEN (SELECT (1048576 * of_new)::int FROM rates) ELSE (SELECT (1048576 * of_old)::int FROM rates) END
     ), sampled AS (
-        SELECT language, k.key, count(*) FILTER (WHERE new) AS n, count(*) FILTER (WHERE NOT new) AS before
-        FROM (
-            SELECT id, language, new FROM stories, rates
-            WHERE hashint8(id) & 1048575 < 1048576 * CASE WHEN new THEN of_new ELSE of_old END ORDER BY id
-        ) s, LATERAL (SELECT key, rank FROM keyphrases WHERE article_id = s.id OFFSET 0) k
+        SELECT language, key, count(*) FILTER (WHERE new) AS n, count(*) FILTER (WHERE NOT new) AS before
+        FROM sample, LATERAL (SELECT key, rank FROM keyphrases WHERE article_id = sample.id OFFSET 0) k
         -- A word such as "official" is far down in many stories' lists, and the subject of none.
-        GROUP BY 1, 2 HAVING count(*) FILTER (WHERE new AND rank <= 5) >= greatest(2, count(*) FILTER (WHERE new) / 3.0)
+        GROUP BY 1, 2 HAVING count(*) FILTER (WHERE new AND rank <= 5) >= 2
+            AND 3 * count(*) FILTER (WHERE new AND rank <= 5) >= count(*) FILTER (WHERE new)
     ), contenders AS (
         SELECT language, key FROM sampled JOIN totals USING (language), rates,
             LATERAL (SELECT CASE WHEN has_past THEN before * (recently * of_new) / (formerly * of_old) ELSE 0 END) AS rough (e)
         WHERE n > e ORDER BY has_past DESC, (n - e) / sqrt(e + 1) DESC, key, language LIMIT 3 * top
     ), counted AS (
-        SELECT language, key, count(*) FILTER (WHERE new) AS n, count(*) FILTER (WHERE NOT new) AS before,
-            (array_agg(id ORDER BY id DESC) FILTER (WHERE new))[:9] AS examples
-        FROM (
-            SELECT language, key, unnest(ARRAY(SELECT DISTINCT article_id FROM keyphrases WHERE key = c.key)) AS id
-            FROM contenders c OFFSET 0
-        ) uses JOIN stories USING (id, language)
-        GROUP BY 1, 2
+        SELECT c.language, c.key, uses.* FROM contenders c, LATERAL (
+            SELECT count(*) FILTER (WHERE new) AS n, count(*) FILTER (WHERE NOT new) AS before,
+                (array_agg(id ORDER BY id DESC) FILTER (WHERE new))[:9] AS examples
+            FROM (SELECT DISTINCT article_id FROM keyphrases WHERE key = c.key) k,
+                LATERAL (SELECT * FROM stories WHERE id = k.article_id OFFSET 0) story
+            WHERE story.language = c.language
+        ) uses
     ), best AS (
         SELECT language, key, n, e, (n - e) / sqrt(e + 1) AS score, has_past, examples
         FROM counted JOIN totals USING (language),
