@@ -1,4 +1,7 @@
-"""Finding bytes in a page. StringZilla passes over it ten times as fast as `bytes.find` or a pattern does."""
+"""Finding bytes in a page. StringZilla passes over it ten times as fast as `bytes.find` or a pattern does.
+
+Its worst case grows with the length of what is wanted, so that should never come from the page.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -57,13 +57,16 @@ def _trim(markup: bytes, to_body: bool) -> tuple[bytes, int]:
         kind = found.lastgroup
         if kind == "code":
             code = found[kind]
-            closing = scan.find(markup, b"</" + code + b">", end, opening := _next(markup, b"<" + code, end))
-            if closing < 0 and opening == len(markup):
-                break
-            if closing < 0 or _JSON_LD.match(markup, end - 1):
-                end = _next(markup, b"</" + code, opening if closing < 0 else closing)
+            closing_tag = b"</%s>" % code
+            next_opening = _next(markup, b"<" + code, end)
+            closing = scan.find(markup, closing_tag, end, next_opening)
+            if closing < 0:
+                end = _next(markup, b"</" + code, next_opening)
                 continue
-            end = closing + len(code) + len(b"</>")
+            if _JSON_LD.match(markup, end - 1):
+                end = closing
+                continue
+            end = closing + len(closing_tag)
         elif kind in ("void", "links", "inset"):
             kind = found[kind].decode()
             if kind == "link" and (wanted := _wanted_links(found[0])):

@@ -8,7 +8,7 @@ from collections import defaultdict
 
 from lxml import etree
 
-from ingest.article import roles, scan, wording
+from ingest.article import roles, wording
 from ingest.article.markup import Element
 
 _MAX_HINT_CHARS = 60
@@ -56,7 +56,7 @@ def _is_repeated(span: Element, alike: list[Element]) -> bool:
 def _is_clipped(class_name: str, markup: bytes) -> bool:
     selector, at = b"." + class_name.encode(), 0
     for _ in range(_MAX_RULES):
-        at = scan.find(markup, selector, at)
+        at = markup.find(selector, at)
         if at < 0:
             break
         at += len(selector)
