@@ -22,7 +22,7 @@ from sqlalchemy import Engine
 from benchmarks.common import command_line
 from ingest.events.candidates import PERIODS_A_DAY
 from ingest.stoplist.tally import GRAM, Tally
-from schema.database import connect, plain_url, rows, run_each, transact
+from schema.database import as_json, connect, plain_url, rows, run, transact
 from worker.coordinator import folding
 from worker.servers.connect import servers
 from worker.settings import load
@@ -139,8 +139,9 @@ def fill_counts(engine: Engine, rounds: int) -> None:
             grams = np.frombuffer(tally.grams, GRAM).copy()
             grams["key"] = rng.integers(2**32, size=len(grams))
             pending.append({"language": language, "tally": tally._replace(grams=grams.tobytes()).to_bytes()})
-        query = "INSERT INTO pending_tallies (language, added, tally) VALUES (:language, true, :tally)"
-        transact(engine, run_each, query, pending)
+        query = """INSERT INTO pending_tallies (language, added, tally)
+            SELECT language, true, tally FROM json_populate_recordset(NULL::pending_tallies, :pending)"""
+        transact(engine, run, query, pending=as_json(pending))
     folding.fold_all(engine)
 
 

@@ -1,7 +1,7 @@
 """Time the cookbook's queries, look-ups and the dashboard's pages, and weigh the export, on a filled database.
 
     export NEWSRAKE_HOME=/tmp/large
-    python -m benchmarks.fill 200000
+    python -m benchmarks.fill 200000 data/categories/{bbc_en,norec_vg_no}.jsonl
     python -m benchmarks.queries --export
 
 Every phrase asked for is the commonest, in an inflection that is not stored, and the article is one that has it.

@@ -113,11 +113,6 @@ def run(db: Connection, sql: str, /, **parameters: object) -> CursorResult[Any]:
     return db.execute(_statement(sql), parameters)
 
 
-def run_each(db: Connection, sql: str, parameters: Sequence[dict[str, object]]) -> None:
-    if parameters:
-        db.execute(_statement(sql), parameters)
-
-
 def rows(db: Connection, sql: str, /, **parameters: object) -> Sequence[Any]:
     return run(db, sql, **parameters).all()
 

@@ -7,7 +7,8 @@ from isal import igzip
 from sqlalchemy import Connection
 
 from ingest.web.page import Page
-from schema.database import rows, run_each
+from schema.articles import blobs
+from schema.database import as_json, rows, run
 
 
 class Packed(NamedTuple):
@@ -28,13 +29,17 @@ def unpack(packed: Packed, requested_url: str) -> Page:
 
 
 def keep(db: Connection, by_url_id: Mapping[int, Packed]) -> None:
-    run_each(
+    if not by_url_id:
+        return
+    run(
         db,
-        """INSERT INTO pages (url_id, url, content_type, html, truncated)
-        VALUES (:id, :url, :content_type, :html, :truncated) ON CONFLICT (url_id) DO UPDATE
-        SET url = excluded.url, content_type = excluded.content_type, html = excluded.html,
-            truncated = excluded.truncated, fetched_at = now()""",
-        [{"id": url_id, **page._asdict()} for url_id, page in by_url_id.items()],
+        f"""INSERT INTO pages (url_id, url, content_type, html, truncated)
+        SELECT url_id, url, content_type, blob, truncated
+        FROM json_populate_recordset(NULL::pages, :pages) JOIN {blobs.BLOBS} ON id = url_id
+        ON CONFLICT (url_id) DO UPDATE SET url = excluded.url, content_type = excluded.content_type,
+            html = excluded.html, truncated = excluded.truncated, fetched_at = now()""",
+        pages=as_json([page._asdict() | {"url_id": url_id, "html": None} for url_id, page in by_url_id.items()]),
+        **blobs.joined({url_id: page.html for url_id, page in by_url_id.items()}),
     )
 
 

@@ -1,6 +1,7 @@
 """Finding the stored articles that a batch of texts may be revisions or copies of, and moving those that must yield."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
@@ -16,6 +17,9 @@ from schema.worklist.transitions import STATUS
 
 CANDIDATES_A_BAND = 20
 
+# A batch asks for each address's key several times.
+_story_key = lru_cache(maxsize=256)(story_key)
+
 
 def claim_of(task: Task, result: Result) -> Identity:
     """The text's claim, under a negative id that stands in until the article proves to be new."""
@@ -24,7 +28,7 @@ def claim_of(task: Task, result: Result) -> Identity:
     url = article.url or result.page_url
     return Identity(
         id=-task.id,
-        key=story_key(url),
+        key=_story_key(url),
         url=url,
         page_url=result.page_url,
         writer=task.id,
@@ -45,7 +49,7 @@ def lock_numbers(claims: Iterable[Identity], marks: Iterable[str]) -> list[int]:
 
 
 def _keys(claim: Identity) -> set[str]:
-    return {claim.key} if claim.url == claim.page_url else {claim.key, story_key(claim.page_url)}
+    return {claim.key} if claim.url == claim.page_url else {claim.key, _story_key(claim.page_url)}
 
 
 def lock_known(db: Connection, tasks: Sequence[Task], claims: Sequence[Identity]) -> dict[int, Row[Any]]:

@@ -13,7 +13,7 @@ from ingest.article.identity import Identity, Placement, Register
 from ingest.article.model import Article
 from ingest.keyphrases.terms import FEATURES_VERSION
 from ingest.web.urls import source_of
-from schema.articles import pages, placing
+from schema.articles import blobs, pages, placing
 from schema.articles.records import content_of
 from schema.articles.results import Result
 from schema.database import as_json, run
@@ -25,7 +25,7 @@ from schema.worklist.tasks import Task
 ROW_LOCK_WAIT = "3s"
 
 _WRITTEN = """key, url, page_url, url_id, source, language, title, lead, body, authors, section, tags, categories,
-    partial, published_at, updated_at, duplicate_of, bands, sketch, digest, tally, note, extractor_version,
+    partial, published_at, updated_at, duplicate_of, bands, sketch, digest, note, extractor_version,
     features_version, stoplist_version, provisional"""
 _REWRITTEN = ", ".join(f"excluded.{column.strip()}" for column in _WRITTEN.split(","))
 
@@ -139,7 +139,6 @@ def _columns(placed: _Placed, before: Row[Any] | None, ids: dict[int, int]) -> d
         "duplicate_of": article.duplicate_of and ids.get(article.duplicate_of, article.duplicate_of),
         "bands": article.bands,
         "sketch": article.sketch,
-        "tally": result.analysis.tally,
         "note": result.analysis.note or None,
         "extractor_version": result.extractor_version,
         "features_version": FEATURES_VERSION,
@@ -194,12 +193,14 @@ def _write(db: Connection, writes: dict[int, _Write], replaced: list[int]) -> No
         db,
         f"""WITH k AS (INSERT INTO keyphrases SELECT * FROM json_populate_recordset(NULL::keyphrases, :keyphrases)),
         t AS (INSERT INTO article_terms SELECT * FROM json_populate_recordset(NULL::article_terms, :terms))
-        INSERT INTO articles AS a (id, first_seen_at, external_id, {_WRITTEN})
-        SELECT id, first_seen_at, external_id, {_WRITTEN} FROM json_populate_recordset(NULL::articles, :articles)
-        ON CONFLICT (id) DO UPDATE SET ({_WRITTEN}) = ({_REWRITTEN})""",
+        INSERT INTO articles AS a (id, first_seen_at, external_id, {_WRITTEN}, tally)
+        SELECT id, first_seen_at, external_id, {_WRITTEN}, blob
+        FROM json_populate_recordset(NULL::articles, :articles) JOIN {blobs.BLOBS} USING (id)
+        ON CONFLICT (id) DO UPDATE SET ({_WRITTEN}, tally) = ({_REWRITTEN}, excluded.tally)""",
         articles=as_json([write.columns for write in writes.values()]),
         keyphrases=as_json(keyphrases),
         terms=as_json(terms),
+        **blobs.joined({article_id: analysis.tally for article_id, analysis in analyses}),
     )
     results = {article_id: write.result for article_id, write in writes.items()}
     labels.save(db, {article_id: (result.article, result.analysis.labels) for article_id, result in results.items()})

@@ -15,6 +15,8 @@ from schema.worklist.transitions import STATUS
 
 BATCH = 10_000
 OUTDATED_AT_ONCE = 500
+WORTH_A_VACUUM = 20_000
+"""Until the table is vacuumed, each count of the backlog reads every requeued row, and not just an index."""
 
 _IS_WRITER = "EXISTS (SELECT FROM articles a WHERE a.id = u.article_id AND a.url_id = u.id)"
 
@@ -65,8 +67,14 @@ def requeue(engine: Engine, selection: Selection, stage: Stage | None, dry_run: 
     With no stage, stored articles have their keyphrases redone and all else is fetched.
     """
     newest = transact(engine, newest_url)
+    in_all = 0
     for first in range(1, newest + 1, BATCH):
-        yield transact(engine, _requeue_batch, selection, stage, dry_run, first)
+        selected, marked = transact(engine, _requeue_batch, selection, stage, dry_run, first)
+        in_all += marked
+        yield selected, marked
+    if in_all >= WORTH_A_VACUUM and not dry_run:
+        with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as db:
+            run(db, "VACUUM (ANALYZE, TRUNCATE false) urls")
 
 
 def _requeue_batch(

@@ -52,23 +52,26 @@ CREATE FUNCTION words_to_search(article bigint, title text, lead text, body text
 DECLARE
     best text;
     others text;
-    words text;
+    words text := concat_ws(E'\n\n', title, lead, body);
 BEGIN
     SELECT string_agg(spelt, ' ' ORDER BY rank) FILTER (WHERE rank <= 5), string_agg(spelt, ' ' ORDER BY rank) FILTER (WHERE rank > 5)
     INTO best, others
     FROM (SELECT rank, concat_ws(' ', phrase, nullif(tag, phrase)) AS spelt FROM newsrake_data.keyphrases WHERE article_id = article) k;
+    IF octet_length(words) > 150000 THEN
+        words := left(words, 150000);
+    END IF;
     words := concat(
-        ' ', newsrake_data.plain_words(left(concat_ws(E'\n\n', title, lead, body), 150000)), E' \f',
+        ' ', newsrake_data.plain_words(words), E' \f',
         replace(' ' || newsrake_data.plain_words(left(title, 1000)), ' ', ' ^'),
         replace(' ' || newsrake_data.plain_words(left(best, 1000)), ' ', ' #'),
         replace(' ' || newsrake_data.plain_words(left(others, 5000)), ' ', ' +')
     );
-    RETURN words || repeat(' ', 2100 - octet_length(words));
+    RETURN words || repeat(E'\n', 2100 - octet_length(words));
 END $$;
 
 -- Each language has lexemes of its own, such as en:oil. Every article has the one with no word, such as en:.
 CREATE FUNCTION lexemes(language text, words text) RETURNS tsvector LANGUAGE sql IMMUTABLE
-RETURN array_to_tsvector(string_to_array(language || ':' || replace(rtrim(words), ' ', ' ' || language || ':'), ' '));
+RETURN array_to_tsvector(string_to_array(language || ':' || replace(split_part(words, E'\n', 1), ' ', ' ' || language || ':'), ' '));
 
 -- It repeats what searches are narrowed by, so that a match costs no look-up in `articles`.
 CREATE TABLE search_texts (
@@ -103,12 +106,13 @@ CREATE INDEX search_texts_by_language ON search_texts (language);
 CREATE INDEX search_texts_by_time ON search_texts (dated_at);
 
 -- An article's keyphrases are written before it, or in the same statement.
-CREATE FUNCTION index_article() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE FUNCTION index_articles() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'DELETE' THEN
-        DELETE FROM newsrake_data.search_texts WHERE article_id = OLD.id;
+        DELETE FROM newsrake_data.search_texts WHERE article_id = ANY (ARRAY(SELECT id FROM changed));
     ELSE
-        INSERT INTO newsrake_data.search_texts AS s SELECT * FROM newsrake_data.texts_to_search WHERE article_id = NEW.id
+        INSERT INTO newsrake_data.search_texts AS s
+        SELECT * FROM newsrake_data.texts_to_search WHERE article_id = ANY (ARRAY(SELECT id FROM changed))
         ON CONFLICT (article_id) DO UPDATE SET (dated_at, duplicate_of, language, source, words) = (
             excluded.dated_at, excluded.duplicate_of, excluded.language, excluded.source, excluded.words
         ) WHERE s IS DISTINCT FROM excluded;
@@ -116,4 +120,6 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE TRIGGER indexed AFTER INSERT OR UPDATE OR DELETE ON articles FOR EACH ROW EXECUTE FUNCTION index_article();
+CREATE TRIGGER indexed AFTER INSERT ON articles REFERENCING NEW TABLE AS changed EXECUTE FUNCTION index_articles();
+CREATE TRIGGER reindexed AFTER UPDATE ON articles REFERENCING NEW TABLE AS changed EXECUTE FUNCTION index_articles();
+CREATE TRIGGER unindexed AFTER DELETE ON articles REFERENCING OLD TABLE AS changed EXECUTE FUNCTION index_articles();
