@@ -6,9 +6,8 @@ from worker.web.operations import advice
 
 
 def raised_reasons():
-    sources = [
-        path.read_text() for package in ("ingest", "schema", "worker") for path in (ROOT / package).rglob("*.py")
-    ]
+    packages = ["ingest", "schema", "worker/coordinator", "worker/fetching", "worker/files"]
+    sources = [path.read_text() for package in packages for path in (ROOT / package).rglob("*.py")]
     return {reason for source in sources for reason in re.findall(r'Error\(\s*"([a-z_]+)",', source)}
 
 
