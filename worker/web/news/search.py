@@ -1,7 +1,7 @@
 """The page of articles: all of them, or those that a search finds."""
 
 from dataclasses import replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Literal
 
 from aiohttp import web
@@ -17,8 +17,6 @@ from worker.web.parameters import Paging, choice_of, text_of
 from worker.web.rendering import page
 
 PAGE_SIZE, SUGGESTIONS = 25, 8
-FIRST_DAY_CHARTED = date(1800, 1, 1)
-SHORTEST_CHART = timedelta(days=27)
 MOST_SUMMED_UP = 50_000
 """The chart and the shared tags each cost another search."""
 
@@ -52,10 +50,6 @@ def view(db: Connection, request: web.Request) -> web.Response:
 
 def _chart(db: Connection, search: Search) -> bars.Chart | None:
     """Chart the search over all time, so that a period can be seen against the rest and another can be chosen."""
-    today = datetime.now(UTC).date()
     by_day = trends.by_day(db, replace(search, since=None, until=None))
-    if not (days := [day for day in by_day if FIRST_DAY_CHARTED <= day <= today]):
-        return None
-    is_current = today - max(days) <= SHORTEST_CHART
-    last = today if is_current else max(days)
-    return bars.chart(by_day, min(min(days), last - SHORTEST_CHART), last)
+    days = bars.span(by_day, today=datetime.now(UTC).date())
+    return bars.chart(by_day, *days) if days else None
