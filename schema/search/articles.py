@@ -5,20 +5,21 @@ from typing import Any, Literal
 from sqlalchemy import Connection
 
 from schema.database import run
-from schema.search.pages import Page, Window, microseconds, ranked
+from schema.search.pages import Key, Page, Window, number, ranked, time
 from schema.search.selection import Search, matching
 
 Order = Literal["best", "newest"]
 
-_NEWEST = (microseconds("dated_at"), "article_id")
-_BEST = ("CAST(1000 * score AS bigint)", *_NEWEST)
+_NEWEST = (time("dated_at"), number("article_id"))
+_BEST = (Key("score DESC", "CAST(1e9 * score AS bigint)"), *_NEWEST)
 
 
 def find(
     db: Connection, search: Search, order: Order = "best", limit: int = 25, cursor: str = "", offset: int = 0
 ) -> Page:
     """Among articles with the same score, the newest come first."""
-    page = ranked(db, *matching(search), _BEST if order == "best" else _NEWEST, Window(limit, cursor, offset))
+    keys = _BEST if order == "best" else _NEWEST
+    page = ranked(db, *matching(search), keys, Window(limit, cursor, offset), costly=bool(search.query or search.label))
     scores = {row["article_id"]: row["score"] for row in page.rows}
     return page._replace(rows=[row | {"score": scores[row["id"]]} for row in teasers(db, list(scores))])
 

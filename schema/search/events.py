@@ -7,12 +7,12 @@ from sqlalchemy import Connection
 
 from schema.database import run
 from schema.search.articles import teasers
-from schema.search.pages import Page, Window, microseconds, ranked
+from schema.search.pages import Page, Window, number, ranked, time
 from schema.search.selection import Search, matching
 
 Order = Literal["breadth", "newest"]
 
-_KEYS = {"breadth": ("sources", "articles", "id"), "newest": (microseconds("last_at"), "id")}
+_KEYS = {"breadth": (number("sources"), number("articles"), number("id")), "newest": (time("last_at"), number("id"))}
 _CONDITIONS = {
     "since": "last_at >= :event_since",
     "until": "first_at < :event_until",

@@ -24,22 +24,40 @@ class Window(NamedTuple):
     offset: int
 
 
-def microseconds(time: str) -> str:
-    """Return SQL for a time as a sort key. One that is unknown comes after all others."""
-    return f"CAST(1e6 * coalesce(date_part('epoch', {time}), -1e11) AS bigint)"
+class Key(NamedTuple):
+    """What rows are sorted by, the highest first."""
+
+    order: str
+    as_number: str
+    """SQL for a whole number that sorts in the same way, for the cursor."""
 
 
-def ranked(db: Connection, sql: str, parameters: Mapping[str, object], keys: Sequence[str], window: Window) -> Page:
-    """Return a page of the rows of `sql`, with the highest keys first. They are whole numbers; the last is an id."""
+def number(column: str) -> Key:
+    return Key(f"{column} DESC", column)
+
+
+def time(column: str) -> Key:
+    """An unknown time comes last."""
+    return Key(f"{column} DESC NULLS LAST", f"CAST(1e6 * coalesce(date_part('epoch', {column}), -1e11) AS bigint)")
+
+
+def ranked(
+    db: Connection, sql: str, parameters: Mapping[str, object], keys: Sequence[Key], window: Window, costly: bool = True
+) -> Page:
+    """Return a page of the rows of `sql`, of which the last key is an id.
+
+    A query that is not `costly` is run once for the total and once for the page, which an index may then give.
+    """
     after = window.cursor.split("_") if window.cursor else []
     if after and (len(after) != len(keys) or not all(map(_PLACE.fullmatch, after))):
         raise UsageError("the cursor is not one that this search gave; leave it out to start at the first page")
+    numbers = ", ".join(key.as_number for key in keys)
     places = ", ".join(f"(CAST(:after AS bigint[]))[{n}]" for n in range(1, len(keys) + 1))
-    query = f"""WITH found AS MATERIALIZED ({sql})
+    query = f"""WITH found AS {"MATERIALIZED" if costly else "NOT MATERIALIZED"} ({sql})
         SELECT * FROM (SELECT count(*) AS total FROM found) counted LEFT JOIN (
-            SELECT *, ARRAY[{", ".join(keys)}] AS place FROM (
-                SELECT * FROM found WHERE {f"({', '.join(keys)}) < ({places})" if after else "true"}
-                ORDER BY {", ".join(f"{key} DESC" for key in keys)} OFFSET :offset LIMIT :limit + 1
+            SELECT *, ARRAY[{numbers}] AS place FROM (
+                SELECT * FROM found WHERE {f"({numbers}) < ({places})" if after else "true"}
+                ORDER BY {", ".join(key.order for key in keys)} OFFSET :offset LIMIT :limit + 1
             ) wanted
         ) page ON true ORDER BY place DESC"""
     given = {"after": list(map(int, after)), "offset": window.offset, "limit": window.limit}

@@ -1,5 +1,7 @@
 """The `newsrake` command: finds the subcommand and turns errors into one line and an exit status."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -56,7 +58,7 @@ def newsrake() -> None:
     \b
     Example:
       newsrake run --once https://example.com/feed.xml
-      newsrake sql "select phrase, count(*) from keyphrases group by 1 order by 2 desc limit 10"
+      newsrake sql "select tag, count(*) from keyphrases group by 1 order by 2 desc limit 10"
     """
 
 
@@ -65,6 +67,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # So that a command which is told to stop still stops the servers that it started.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Or a short command would spend a quarter of its time on freeing its modules as it ends.
+    atexit.register(gc.freeze)
     try:
         newsrake(prog_name="newsrake")
     except (NewsrakeError, OSError) as error:

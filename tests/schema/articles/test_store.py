@@ -103,6 +103,14 @@ def test_an_article_that_the_database_refuses_fails_alone(engine, pipeline):
     ]
 
 
+def test_a_large_requeue_ends_with_a_vacuum(engine, monkeypatch):
+    monkeypatch.setattr(requeue, "WORTH_A_VACUUM", 100)
+    listed(engine, *(f"https://huge.example/old/{n}" for n in range(100)))
+    transact(engine, run, "UPDATE urls SET state = 'failed'")
+    list(requeue.requeue(engine, requeue.Selection(["failed"]), None, False))
+    assert transact(engine, value, "SELECT reltuples FROM pg_class WHERE oid = 'urls'::regclass") == 100
+
+
 def test_hosts_take_turns_and_requeued_work_stays_behind_news(engine):
     listed(engine, *(f"https://huge.example/old/{n}" for n in range(500)))
     transact(engine, run, "UPDATE urls SET state = 'failed'")

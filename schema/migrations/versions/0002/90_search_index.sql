@@ -103,7 +103,7 @@ CREATE INDEX search_texts_by_word ON search_texts USING gin (lexemes(language, w
 ALTER INDEX search_texts_by_word ALTER 1 SET STATISTICS 0;  -- ANALYZE would make the vectors of 30,000 rows.
 ALTER TABLE search_texts ALTER words SET STATISTICS 0;
 CREATE INDEX search_texts_by_language ON search_texts (language);
-CREATE INDEX search_texts_by_time ON search_texts (dated_at);
+CREATE INDEX search_texts_by_time ON search_texts (dated_at NULLS FIRST);
 
 -- An article's keyphrases are written before it, or in the same statement.
 CREATE FUNCTION index_articles() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -91,9 +91,9 @@ BEGIN ATOMIC
 END;
 
 -- What to ask of the index in each language. It has no positions, so a phrase is then looked for in the words themselves.
--- `bonuses` are the queries that add `weights` to the score.
+-- `bonuses` are the queries that add `weights` to the score, which the number of `clauses` then divides.
 CREATE FUNCTION search_plan(query text, languages text[])
-RETURNS TABLE (language text, wanted tsquery, phrases text[], excluded_phrases text[], bonuses tsquery[], weights float[])
+RETURNS TABLE (language text, wanted tsquery, phrases text[], excluded_phrases text[], bonuses tsquery[], weights integer[], clauses bigint)
 LANGUAGE sql STABLE ROWS 2 BEGIN ATOMIC
     WITH terms AS MATERIALIZED (
         SELECT *, row_number() OVER () AS term, cardinality(words) > 1 AS is_phrase FROM search_terms(query)
@@ -116,11 +116,10 @@ LANGUAGE sql STABLE ROWS 2 BEGIN ATOMIC
             string_agg(pattern, '|') AS pattern
         FROM sought JOIN terms USING (term) WHERE mark = '' GROUP BY language, excluded, CASE WHEN excluded THEN term ELSE clause END
     ), scoring AS (
-        SELECT language, array_agg(lexemes::tsquery) AS bonuses,
-            array_agg(weight::float / (SELECT count(DISTINCT clause) FROM terms WHERE NOT excluded)) AS weights
+        SELECT language, array_agg(lexemes::tsquery) AS bonuses, array_agg(weight) AS weights, count(DISTINCT clause) AS clauses
         FROM sought JOIN terms USING (term) WHERE mark <> '' AND NOT excluded GROUP BY 1
     )
-    SELECT language, wanted, phrases, excluded_phrases, bonuses, weights FROM (
+    SELECT language, wanted, phrases, excluded_phrases, bonuses, weights, clauses FROM (
         SELECT language,
             concat_ws(
                 ' & !', coalesce(string_agg(lexemes, ' & ') FILTER (WHERE NOT excluded), quote_literal(language || ':')),
@@ -149,7 +148,7 @@ BEGIN
     END IF;
     FOR plan IN SELECT * FROM search_plan(query, searched_languages(language)) LOOP
         RETURN QUERY
-        SELECT t.article_id, 1 + coalesce(b.bonus, 0), t.dated_at, t.duplicate_of
+        SELECT t.article_id, 1 + coalesce(b.bonus::float / plan.clauses, 0), t.dated_at, t.duplicate_of
         FROM (SELECT * FROM search_texts s WHERE lexemes(s.language, s.words) @@ plan.wanted OFFSET 0) t
         LEFT JOIN (
             SELECT marked.article_id, sum(weight) AS bonus FROM unnest(plan.bonuses, plan.weights) AS each (bonus, weight), LATERAL (
