@@ -43,6 +43,10 @@ def english() -> Entries:
 
 def french() -> Entries:
     verbs = {word for word, letter in listed("fr_lemma_index") if letter == "V"}
+    # The index has only the verbs in -er. An imperfect shows the others.
+    imperfects = (lemmas for word, lemmas in lookups("fr_lemma_lookup").items() if word.endswith("aient"))
+    others = {lemma for lemmas in imperfects for lemma in lemmas if lemma.endswith(("ir", "re"))}
+    yield from ((lemma, "V") for lemma in others)
     yield from listed("fr_lemma_exc")
     yield from ((word, "V") for word, lemmas in lookups("fr_lemma_lookup").items() if verbs.intersection(lemmas))
     for word, letter in listed("fr_lemma_index"):

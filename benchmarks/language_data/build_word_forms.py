@@ -57,12 +57,13 @@ def build(code: str, treebank: list[Path], dutch: str | None) -> None:
     bank = WordBank(code, treebank)
     nouns, adjectives = nouns_of(bank), adjectives_of(bank)
     plurals = {word for word in own_words(code, "plurals") if word.isalpha()}
-    nouns |= {word: word for word in plurals}
+    nouns |= {word: word for word in plurals | own_words(code, "singulars")}
     nouns |= {
         word: word.removesuffix("ne") + "r"
         for word in (plural[:-1] + "ne" for plural in plurals)
         if word in nouns and code in ("nb", "nn")
     }
+    nouns |= {plural + "n": plural for plural in plurals if code == "de" and plural.endswith("e")}
     genders = genders_of(bank, nouns, dutch) | dict.fromkeys(plurals, PLURAL)
 
     native = {lemma for lemma, _, _ in nynorsk_paradigms() if lemma.endswith("ar")} if code == "nn" else set()

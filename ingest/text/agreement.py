@@ -23,8 +23,8 @@ def agreeing(forms: WordForms, adjective: str, gender: str) -> str:
         return adjective
     if adjective in _SMALL_FORMS:
         return _SMALL[code][gender == NEUTER]
-    # Only the definite and the plural, which end in a vowel, have to change.
-    plain = forms.adjective(adjective) if adjective.endswith(("e", "a")) else adjective
+    # Only the definite and the plural have to change. They end in -e, or in Swedish also in -a.
+    plain = forms.adjective(adjective) if adjective.endswith(("e", "a") if code == "sv" else "e") else adjective
     return _scandinavian_neuter(code, plain) if gender == NEUTER and plain != adjective else plain
 
 
@@ -58,4 +58,6 @@ def _scandinavian_neuter(code: str, plain: str) -> str:
         return plain + "t" if plain in ("hvit", "kvit", "vit", "søt", "våt", "flat") else plain
     if plain[-1] in _VOWELS:
         return plain + ("t" if code == "da" else "tt")
-    return (plain[:-1] if plain.endswith(("nn", "kk", "gg", "mm", "pp")) and code != "sv" else plain) + "t"
+    if plain == "full":
+        return "fullt"
+    return (plain[:-1] if plain.endswith(("nn", "kk", "gg", "ll", "mm", "pp")) and code != "sv" else plain) + "t"

@@ -49,6 +49,7 @@ SHORTENED = 1 << 19  # An abbreviation if a full stop follows: "mill.", "f.eks."
 NUMBER = 1 << 20  # A small whole number, or an ordinal such as "21st".
 INNER_CAPITAL = 1 << 21  # iPhone, al-Assad, 5G
 MONTH = 1 << 25
+OWNER = 1 << 26
 # These are set only for a word with a capital.
 LOWER_TAIL = 1 << 22  # Oslo-based
 EVERYDAY = 1 << 23  # In lower case, a common noun or adjective.
@@ -82,6 +83,7 @@ _LISTS = {
     "roles": ROLE,
     "bodies": BODY,
     "names": NAME,
+    "owners": OWNER,
     "links": LINK,
     "ties": TIE,
     "nominal": NOMINAL,
@@ -232,12 +234,13 @@ class Language:
         bare = word[:-1]
         if len(word) <= _LONGEST_PLAIN:
             return False
-        if flags & CAPITAL:
-            return self.frequencies.level(bare) > level
+        commoner_bare = self.frequencies.level(bare) > level
+        if flags & CAPITAL and (commoner_bare or not word.endswith(("ens", "ets"))):
+            return commoner_bare
         lemma = self.forms.noun(bare)
         if self.forms.listing(word) >= self.forms.listing(lemma):
             return False
-        return self.frequencies.level(bare) > level or (level == RARE and lemma != bare)
+        return commoner_bare or (level == RARE and lemma != bare)
 
     def _shape(self, word: str) -> int:
         letters = sum(map(str.isalpha, word))

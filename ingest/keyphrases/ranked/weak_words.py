@@ -10,36 +10,62 @@ import numpy as np
 from ingest.article.model import Article
 from ingest.keyphrases.phrases import hashes_at
 from ingest.keyphrases.ranked.candidates import Candidates
-from ingest.text.arrays import Floats, Hashes, contains
+from ingest.text.arrays import Bools, Floats, Hashes, contains
 from ingest.text.document import Document
-from ingest.text.language import ROLE
-from ingest.text.names.mentions import CONCEPT
-from ingest.text.patterns import PARAGRAPH
+from ingest.text.language import CAPITAL, CLITIC, GENITIVE, LINK, LOWER, ROLE, language
+from ingest.text.names.mentions import CONCEPT, NAME
+from ingest.text.patterns import PARAGRAPH, PUNCTUATION, SENTENCE
 from ingest.text.wordlists import KINDRED
+
+LIKELY, PADDED, IN_PASSING, CREDIT = 0.5, 0.5, 0.6, 2.0
+TERM_USES = 3
+"""A phrase that the article uses so often is a term, whatever its words: "big data"."""
 
 
 class WeakWords(NamedTuple):
-    """Both are sorted."""
+    """All are sorted."""
 
     generic: Hashes
     """By dictionary forms, since a stem would take "generation" along with "general"."""
+    modifiers: Hashes
     credits: Hashes
     """By stems, as `Candidates.stems`."""
 
 
 def weakness(candidates: Candidates) -> Floats:
-    """Return 1 for a generic word, more for a credit, and less for what is only likely to be struck."""
+    """Return 1 for a generic word or a lone letter, more for a credit, and less for what may be struck."""
     document, lists = candidates.document, weak_words(candidates.document.language.code)
-    concept = candidates.kind == CONCEPT
-    head = candidates.first if document.language.head_first else candidates.first + candidates.length - 1
+    first, last = candidates.first, candidates.first + candidates.length - 1
+    head = first if document.language.head_first else last
     lemmas = np.concatenate((candidates.hashes, document.lemma[head]))
     generic, generic_head = contains(lists.generic, lemmas).reshape(2, -1)
+    generic |= (document.end[last] - document.start[first] == 1) & (document.flags[first] & (CAPITAL | LOWER) > 0)
     office = document.flags[head] & ROLE > 0
-    credit = contains(lists.credits, candidates.stems) & (document.section[candidates.opening] > 0)
     # "Critical situation" is as empty as its noun, unless the text makes a term of it by repeating it.
     empty = generic_head & (candidates.count == 1)
-    value: Floats = concept * np.maximum(generic, 0.5 * (empty | office)) + 2 * credit
-    return value
+    modified = contains(lists.modifiers, document.lemma[first]) | (document.flags[first] & GENITIVE > 0)
+    if document.language.head_first:
+        modified |= contains(lists.modifiers, document.lemma[last])
+    padded = modified & (candidates.length > 1) & (candidates.count < TERM_USES)
+    of_concept = np.maximum(generic, LIKELY * (empty | office) + PADDED * padded)
+    credit = contains(lists.credits, candidates.stems) & (document.section[candidates.opening] > 0)
+    mere_word = generic_head & (candidates.length == 1) & (candidates.kind == NAME)
+    of_name = np.maximum(mere_word, IN_PASSING * _in_passing(candidates))
+    value: Floats = np.where(candidates.kind == CONCEPT, of_concept, of_name)
+    return value + CREDIT * credit
+
+
+def _in_passing(candidates: Candidates) -> Bools:
+    """Say which stand only once, close by another name: in an address, a list, or a longer name that was missed."""
+    document, names = candidates.document, candidates.document.names
+    before, after = names.last[:-1], names.first[1:]
+    owned = (after - before == 1) & (document.end[before] - document.start[before] <= len("'s"))
+    owned &= (document.flags[before] & (LINK | CLITIC) > 0) | (document.gap[before] == PUNCTUATION)
+    close = ((before == after) | owned) & (document.gap[after] < SENTENCE)
+    crowded = np.zeros(len(document), bool)
+    crowded[names.first[:-1][close]] = crowded[after[close]] = True
+    found: Bools = crowded[candidates.opening] & (candidates.count == 1) & (document.section[candidates.opening] > 0)
+    return found
 
 
 @cache
@@ -49,8 +75,14 @@ def _lists() -> dict[str, Any]:
 
 @lru_cache(maxsize=64)
 def weak_words(code: str) -> WeakWords:
-    generic = " ".join(_lists()["generic"].get(name, "") for name in (code, KINDRED.get(code)))
-    return WeakWords(_hashes(generic, code, stem=False), _hashes(_lists()["credits"], code, stem=True))
+    generic, modifiers = (
+        " ".join(_lists()[kind].get(name, "") for name in (code, KINDRED.get(code)))
+        for kind in ("generic", "modifiers")
+    )
+    # Only its capital tells a German noun from an adjective.
+    nouns = generic.title() if language(code).capitalises_nouns else generic
+    credits = _hashes(_lists()["credits"], code, stem=True)
+    return WeakWords(_hashes(nouns, code, stem=False), _hashes(modifiers, code, stem=False), credits)
 
 
 def _hashes(listed: str, code: str, stem: bool) -> Hashes:

@@ -4,12 +4,15 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ingest.text import language as flag
 from ingest.text.arrays import Bools
+from ingest.text.names.bridging import bridge
 from ingest.text.names.evidence import CAPITALS
 from ingest.text.names.gazetteer import REGION, TOWN
 from ingest.text.names.joining import join_neighbours
-from ingest.text.names.mentions import CONCEPT, NAME, ORGANISATION, PERSON, PLACE, Span, odds_of
+from ingest.text.names.mentions import CONCEPT, NAME, ODDS_BY_KIND, ORGANISATION, PERSON, PLACE, Span, odds_of
 from ingest.text.names.spans import SMALL, Spans, positions, precedes
 from ingest.text.patterns import PARAGRAPH, SPACE
 
@@ -21,6 +24,8 @@ _DOTTED_ORDINALS = ("nb", "nn", "da", "de", "lb", "fi", "et", "lv", "is", "cs", 
 _HALF_COMPOUND = re.compile(r"- (?:og|och|und|en) \w")
 _MAX_ORDINAL_DIGITS = 2
 _MAX_COMPARED = 8
+_MISSED_WEIGHT = 0.1
+"""A mention that the model missed says next to nothing of the kind."""
 _MAX_SPELT_OUT = 9
 
 
@@ -32,6 +37,8 @@ def complete(found: Spans) -> None:
         # Alone it is no name, but it may be a part of one.
         found.put_words((document.has(flag.BODY) & capital & ~found.taken).nonzero()[0], odds_of(ORGANISATION))
     join_neighbours(found)
+    bridge(found)
+    _add_missed(found)
 
     number, content = document.has(flag.NUMBER), ~document.has(SMALL | flag.NONWORD)
     for at in positions(number & document.follows(document.has(CAPITALS) & content & (found.closes | repeated))):
@@ -54,6 +61,21 @@ def complete(found: Spans) -> None:
             found, before_noun & (document.has(flag.STANDARD) | (~capital & (document.classes[:, 1] > 2))), _add_noun
         )
         _lengthen(found, before_noun & capital & repeated & inseparable, _add_owned_noun)
+
+
+def _add_missed(found: Spans) -> None:
+    """A word of no dictionary is a name wherever it stands, if the article has it once as a name or a surname."""
+    document = found.document
+    first, last = found.bounds()
+    kinds = found.kinds(first)
+    single = last - first == 1
+    telling = np.where(single, document.flags[first] & (flag.EVERYDAY_TAIL | flag.LOWER_TAIL) == 0, kinds == PERSON)
+    kind_of = np.full(len(document), CONCEPT, np.int8)
+    kind_of[document.forms[last[telling] - 1]] = kinds[telling]
+    unlisted = document.flags & (flag.CAPITAL | flag.EVERYDAY | SMALL | flag.ABBREVIATION) == flag.CAPITAL
+    at = (unlisted & ~found.taken & ~document.case_uses[0]).nonzero()[0]
+    at = at[(kind_of[document.forms[at]] != CONCEPT) & (document.classes[at, 1] == 0)]
+    found.put_words(at, ODDS_BY_KIND[kind_of[document.forms[at]]] * _MISSED_WEIGHT)
 
 
 def _lengthen(found: Spans, closing: Bools, rule: Callable[[Spans, Span], None]) -> None:

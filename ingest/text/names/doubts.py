@@ -13,13 +13,13 @@ from ingest.text.names.mentions import NAME, ORGANISATION, PERSON, PLACE, Names
 if TYPE_CHECKING:
     from ingest.text.document import Document
 
-_THE = hashes(["the"])[0]
+_THE, _X = hashes(["the", "x"])
 
 
 def doubtful(document: "Document", at: Ints) -> Bools:
     """Say which of these words are no name by themselves, whatever the model thinks.
 
-    A stopword is one only in capitals, or if it is a known name in mid-sentence: "WHO", "Per". "The Ministry" is a
+    A stopword is one only in capitals, or if it is a known name in mid-sentence: "WHO", "Per". Of the letters only X is one. "The Ministry" is a
     ministry like any other. And an everyday word needs more than a capital, if the article also has it without one.
     """
     flags, known = document.flags[at], document.known[at] > 0
@@ -29,7 +29,9 @@ def doubtful(document: "Document", at: Ints) -> Bools:
     definite = _anywhere(document.types, document.follows(document.word == _THE) & document.has(flag.CAPITAL))[at]
     inflected = (document.word[at] != document.lemma[at]) & ~known
     word = everyday & (((lower | inflected) & ~named) | (lower & ~upper & (definite | ~known)))
-    found: Bools = stopword | word | (flags & flag.BODY > 0)
+    office = (flags & flag.BODY > 0) | ((flags & flag.ROLE > 0) & ~known)
+    letter = (flags & flag.ABBREVIATION > 0) & (document.end[at] - document.start[at] == 1)
+    found: Bools = stopword | word | office | (letter & (document.word[at] != _X))
     return found
 
 
@@ -37,12 +39,12 @@ def unvouched(document: "Document", first: Ints, last: Ints, kinds: Ints) -> Boo
     """Say which spans open in a common noun that only the model takes for a name. In German, each has a capital."""
     flags, known, german = document.flags[first], document.known[first], document.language.capitalises_nouns
     common = flags & (ANY_EVERYDAY if german else flag.EVERYDAY) > 0
-    surname = _anywhere(document.forms, last[(last - first > 1) & (kinds == PERSON)] - 1)[first]
+    surname = _anywhere(document.types, last[(last - first > 1) & (kinds == PERSON)] - 1)[first]
     with_article = _anywhere(document.forms, document.follows(document.has(flag.NOMINAL)))[first]
     # Rare words that happen to end in a noun are mostly names: "Hamburg", "Deutschland".
     listed = known & (TOWN | REGION | GIVEN_NAME) > 0
     if german:
-        listed &= document.word[first] == document.lemma[first]
+        listed &= (document.word[first] == document.lemma[first]) | ((known & REGION > 0) & ~with_article)
         common |= document.classes[first, 1] > 2
     guessed = (known & SURE_GUESS > 0) & ~(with_article & (flags & flag.EVERYDAY > 0))
     found: Bools = common & ~(listed | guessed | surname | (flags & (flag.UPPER | flag.GENITIVE) > 0))

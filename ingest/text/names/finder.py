@@ -13,7 +13,7 @@ from ingest.text.names.evidence import WELL_TAUGHT, caseless
 from ingest.text.names.forms import Forms
 from ingest.text.names.gazetteer import REGION
 from ingest.text.names.marking import marked_spans
-from ingest.text.names.mentions import CONCEPT, KINDS, PLACE, Names, Span, odds_of
+from ingest.text.names.mentions import CONCEPT, KINDS, ODDS_BY_KIND, PLACE, Names, Span
 from ingest.text.names.short_forms import link_short_forms
 from ingest.text.names.spans import Spans
 from ingest.text.names.trimming import trim
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 MAX_NAME_WORDS = 12
 """A longer row of capitals is a list or a headline, and no name."""
-_ODDS_BY_KIND = np.array(list(map(odds_of, range(len(KINDS)))))
 
 
 def find_names(document: "Document") -> Names:
@@ -55,7 +54,7 @@ def _add_caseless(found: Spans) -> None:
     kinds = np.minimum(document.roles[at], CONCEPT) if len(document.roles) else np.full(len(at), CONCEPT)
     kinds[(document.known[at] & REGION > 0) & (document.flags[at] & flag.STANDARD == 0)] = PLACE
     named = kinds != CONCEPT
-    found.put_words(at[named], _ODDS_BY_KIND[kinds[named]])
+    found.put_words(at[named], ODDS_BY_KIND[kinds[named]])
 
 
 def _whole(found: Spans) -> tuple[Ints, Ints, Floats]:

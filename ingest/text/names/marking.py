@@ -7,7 +7,7 @@ import numpy as np
 from ingest.text import language as flag
 from ingest.text.arrays import Bools, Floats, Ints
 from ingest.text.names import evidence, model
-from ingest.text.names.gazetteer import GIVEN_NAME, GUESS, LISTS, REGION, SURNAME, TOWN, gazetteer, guess_of
+from ingest.text.names.gazetteer import GIVEN_NAME, GUESS, REGION, SURNAME, TOWN, gazetteer, guess_of
 from ingest.text.names.mentions import CONCEPT, KINDS, NAME, PERSON, PLACE, odds_of
 from ingest.text.patterns import SPACE
 
@@ -85,8 +85,7 @@ class _Words:
             owner = self._document.owner[self._at]
             inside[1:] &= ~((unproven & (self._document.section[self._at] == 0))[1:] & (owner[1:] == owner[:-1]))
         if self._document.language.code == "en":
-            # "Women's World Cup" is one name, and "China's DeepSeek" two.
-            inside[1:] &= ~self._has(flag.CLITIC)[1:] | (self._has(flag.EVERYDAY) & (self._known & LISTS == 0))[:-1]
+            inside &= ~self._has(flag.CLITIC)  # Rules judge a possessive too.
         # Rules judge numbers better, since they see what the number counts.
         return inside & ~self._has(flag.NUMBER) & ~evidence.caseless(self._flags)
 
@@ -108,6 +107,10 @@ class _Words:
         # "Universität Hamburg", "FC Porto"
         place = _IS_PLACE[self._known]
         joined |= (self._has(flag.BODY) & self._capital)[:-1] & (inside & place)[1:]
+        # A dateline's "NEW DELHI"
+        shouted = self._has(flag.UPPER) & (self._document.section[self._at] > 0)
+        opening = shouted & self._has(flag.EVERYDAY) & ~self._has(flag.STANDARD) & ~self._telling
+        joined |= opening[:-1] & (shouted & inside & place)[1:]
         if self._document.language.capitalises_nouns:
             # Neither word of "Europa League" is a German noun, which is all that a capital would show.
             foreign = self._has(flag.CAPITAL) & ~self._has(_NO_PART | evidence.ANY_EVERYDAY | flag.GENITIVE)

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from ingest.text.arrays import Ints
 
 KINDS = ("person", "organisation", "place", "name", "concept")
 PERSON, ORGANISATION, PLACE, NAME, CONCEPT = range(len(KINDS))
-_GIVEN_ODDS = 3.0
+ODDS_BY_KIND = 3.0 * np.eye(len(KINDS))
+"""For each kind, the odds of a mention that a rule or a tagger has given it."""
 
 
 class Names(NamedTuple):
@@ -42,5 +45,5 @@ class Span(NamedTuple):
 
 
 def odds_of(kind: int) -> list[float]:
-    """Return the odds of a mention whose kind a rule or a tagger has given."""
-    return [_GIVEN_ODDS * (other == kind) for other in range(len(KINDS))]
+    odds: list[float] = ODDS_BY_KIND[kind].tolist()
+    return odds

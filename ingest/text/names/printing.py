@@ -8,7 +8,7 @@ from ingest.text.agreement import german_nominative
 from ingest.text.arrays import Bools
 from ingest.text.language import Language
 from ingest.text.names.gazetteer import LISTS, REGION, TOWN, gazetteer
-from ingest.text.names.spelling import spelling
+from ingest.text.names.spelling import spelling, tidied
 from ingest.text.word_forms import LISTED
 
 _INITIALS = re.compile(r"(?:\w\. ?)+\w")
@@ -35,18 +35,24 @@ class Printed(Sequence[str]):
 
 
 def _printed(language: Language, written: str, genitive: bool, telling: bool) -> str:
-    if written.isalpha() and not (genitive or written.isupper() or language.nominatives):
+    if written.isalpha() and not (genitive or written.isupper() or language.nominatives or language.capitalises_nouns):
         return written
-    name = " ".join(written.replace("\u00ad", "").split())
+    name = tidied(written.replace("\u00ad", ""))
     if genitive:
         name = name[:-1].removesuffix(":")
     if _INITIALS.fullmatch(name):
         return name + "."
-    if name.isupper() and not telling:
+    if name.isupper() and (not telling or (" " in name and _is_place(language, name.rpartition(" ")[2]))):
         name = " ".join(_unshouted(language, word, " " in name) for word in name.split())
     if language.capitalises_nouns:
+        if name.endswith("en") and gazetteer().get(name[:-1].lower(), 0) & ~gazetteer().get(name.lower(), 0) & REGION:
+            return name[:-1]  # "in den Niederlanden"
         return german_nominative(language.forms, name)
     return _nominative(language, name) if language.nominatives else name
+
+
+def _is_place(language: Language, word: str) -> bool:
+    return bool(gazetteer().get(language.fold(word), 0) & (TOWN | REGION))
 
 
 def _unshouted(language: Language, word: str, among_others: bool) -> str:
@@ -56,19 +62,18 @@ def _unshouted(language: Language, word: str, among_others: bool) -> str:
     long = len(word) > _LONGEST_ACRONYM
     if among_others and folded in language.standard and len(word) > 2:
         return language.lower(word)
-    return word[0] + language.lower(word[1:]) if (known and long) or (among_others and (known or long)) else word
+    if (known and long) or (among_others and (known or long or language.classes.quarters(folded)[1] > 2)):
+        return "-".join(part[:1] + language.lower(part[1:]) for part in word.split("-"))
+    return word
 
 
 def _nominative(language: Language, name: str) -> str:
     """Return "Россия" for "России", if the gazetteer has that place and not this one."""
-    known = gazetteer().get
-    if " " in name or name.isupper() or known(language.fold(name), 0) & LISTS:
+    if " " in name or name.isupper() or gazetteer().get(language.fold(name), 0) & LISTS:
         return name
     for cut in range(1, min(_LONGEST_CASE_ENDING, len(name) - _SHORTEST_ROOT) + 1):
         for ending in language.nominatives:
             place = name[:-cut] + ending
-            if known(language.fold(place), 0) & (TOWN | REGION) and spelling(language, place) == spelling(
-                language, name
-            ):
+            if _is_place(language, place) and spelling(language, place) == spelling(language, name):
                 return place
     return name

@@ -7,7 +7,7 @@ import numpy as np
 from ingest.text import language as flag
 from ingest.text.names.forms import Form, Forms
 from ingest.text.names.gazetteer import REGION, SURE_GUESS, TOWN
-from ingest.text.names.mentions import CONCEPT, PERSON, PLACE
+from ingest.text.names.mentions import CONCEPT, ORGANISATION, PERSON, PLACE
 from ingest.text.names.spans import SMALL
 
 _SURE_PLACE = 4.0
@@ -61,13 +61,15 @@ class _Linker:
         kind, full_kind = self._forms.kind[short], self._forms.kind[full]
         if CONCEPT in (kind, full_kind):
             return False
+        known = self._document.known.item(self._forms.first.item(short))
         closes = full_words[-size:] == words
         if full_kind == PERSON:  # "Trump", "Donald" and "Donald Trump" for "Donald J. Trump"
             if closes:
                 return not self._sure_place.item(short)
             remaining = iter(full_words)
-            return kind != PLACE and not self._sure_place.item(short) and all(word in remaining for word in words)
-        if kind == PLACE and self._document.known.item(self._forms.first.item(short)) & (TOWN | REGION):
+            place = self._sure_place.item(short) or (kind == PLACE and (known or size > 1))
+            return not place and all(word in remaining for word in words)
+        if kind == PLACE and known & (TOWN | REGION):
             return False
         suffixes = self._document.language.suffixes
         if full_words[:size] == words:  # "Apple" for "Apple Inc"
@@ -82,4 +84,5 @@ class _Linker:
         if document.has_at(self._forms.last.item(full) - 2, SMALL | flag.GENITIVE):  # "Friends of Leo"
             return False
         everyday = document.has_at(word, flag.EVERYDAY) and not document.known.item(word) & SURE_GUESS
-        return full < self._first_running.item(short) and (everyday or self._forms.kind[short] == PERSON)
+        team = self._forms.kind[full] == ORGANISATION and self._forms.spelt[short].endswith("s")
+        return full < self._first_running.item(short) and (everyday or team or self._forms.kind[short] == PERSON)

@@ -3,7 +3,7 @@
 from ingest.text import language as flag
 from ingest.text.arrays import Bools
 from ingest.text.names.evidence import ANY_EVERYDAY, CAPITALS
-from ingest.text.names.gazetteer import GIVEN_NAME, SURNAME
+from ingest.text.names.gazetteer import GIVEN_NAME, REGION, SURNAME
 from ingest.text.names.mentions import PERSON, Span
 from ingest.text.names.spans import SMALL, Spans
 
@@ -14,6 +14,10 @@ def trim(found: Spans) -> None:
     document = found.document
     first, last = found.bounds()
     small = document.has(SMALL) & ~document.has(CAPITALS)
+    # An article owes its capital to the sentence, if a country or a plain noun is all that follows: "La Russie".
+    pairs = first[(last - first == 2) & ~document.telling[first] & (document.flags[first] & flag.NOMINAL > 0)]
+    noun = (document.flags[pairs + 1] & flag.EVERYDAY > 0) & document.language.capitalises_nouns
+    small[pairs] |= (noun & ~document.case_uses[1][pairs]) | (document.known[pairs + 1] & REGION > 0)
     title = document.has(flag.ROLE) | (document.flags & (flag.SEED | flag.NAME) == flag.SEED)
     plain = document.has(ANY_EVERYDAY) & (document.known & (GIVEN_NAME | SURNAME) == 0)
     titled = (title | plain)[first] & (last - first > 1) & (found.kinds(first) == PERSON)
@@ -38,6 +42,11 @@ def _after_titles(found: Spans, span: Span, title: Bools, plain: Bools) -> int:
         unknown = not document.known.item(at)
         before_full_name = at + 2 < span.last and document.known.item(at + 1) & GIVEN_NAME
         long = document.end.item(at) - document.start.item(at) > _LONGEST_FIRST_NAME
-        if (before_full_name and (unknown or document.has_at(at, flag.EVERYDAY))) or (unknown and long):
+        noun = document.has_at(at, flag.EVERYDAY)
+        if (
+            (before_full_name and (unknown or noun))
+            or (unknown and long)
+            or (noun and document.language.capitalises_nouns)
+        ):
             first = at + 1
     return first

@@ -32,6 +32,18 @@ def subjects(body, language="en", title=""):
         ("en", "A rival has bought Sainsbury's. Staff at Sainsbury's were told.", "Sainsbury's"),
         ("en", "Spain won the Women's World Cup in Sydney.", "Women's World Cup"),
         ("en", "The app comes from China's DeepSeek, a young firm.", "DeepSeek"),
+        ("en", "Voters in the People’ s Republic of Benin had no choice.", "People’s Republic of Benin"),
+        ("en", "She stars in Grey's Anatomy now. Fans of Grey's Anatomy cheered.", "Grey's Anatomy"),
+        ("en", "The army has bought the MIG - 29 again.", "MIG-29"),
+        ("en", "It was praised by Scotch + Soda today. We asked Scotch + Soda why.", "Scotch + Soda"),
+        ("en", "She led the Ministry of Awqaf and Zakat for years.", "Ministry of Awqaf and Zakat"),
+        ("en", "He left the Department of Culture, Media and Sport.", "Department of Culture, Media and Sport"),
+        ("en", "The race was won by Wout van Aert on Sunday.", "Wout van Aert"),
+        ("en", "NEW YORK: Shares fell on the news.", "New York"),
+        ("nb", "Målet ble scoret av Erik «Myggen» Mykland i går.", "Erik «Myggen» Mykland"),
+        ("fr", "Le skipper Guillaume de Kergolay a abandonné.", "Guillaume de Kergolay"),
+        ("de", "Georgien wählt. Die Wahl in Georgien ist offen.", "Georgien"),
+        ("de", "Er lebt seit Jahren in den Niederlanden.", "Niederlande"),
         ("en", "The governor of the Bank of Canada spoke.", "Bank of Canada"),
         ("nb", "Han bor i Sogn og Fjordane nå.", "Sogn og Fjordane"),
         ("nb", "Hun forsker ved Universitetet i Agder.", "Universitetet i Agder"),
@@ -57,6 +69,11 @@ def test_a_name_is_whole(language, text, name):
         ("en", "A nurse told Reuters 20 people were hurt.", "Reuters"),
         ("nb", "Toget går i Bergen 17. mai. Det regner i Bergen 17. mai.", "Bergen"),
         ("en", "They met Prime Minister Nora Lindqvist at noon.", "Nora Lindqvist"),
+        ("en", "They booed Councillor Anna Reed at noon.", "Anna Reed"),
+        ("en", "They want a plan B for Leeds.", "Leeds"),
+        ("fr", "La Chine a répondu. Il parle de la Chine.", "Chine"),
+        ("fr", "Il a reçu Paul Moreau hier. Selon M. Moreau, tout va bien.", "Paul Moreau"),
+        ("de", "Der Mann lebt in Hamburg.", "Hamburg"),
         ("nb", "Statsminister Kari Haugen kom ikke.", "Kari Haugen"),
         ("de", "Das sagte Bundeskanzler Martin Keller am Abend.", "Martin Keller"),
     ],
@@ -84,6 +101,14 @@ def test_counts_dates_and_titles_are_left_out(language, text, name):
             "concept",
             4,
         ),
+        (
+            "de",
+            "Boris Nadeschdin tritt an. Ein Ende will Nadeschdin. Nadeschdin hofft.",
+            "Boris Nadeschdin",
+            "person",
+            3,
+        ),
+        ("nb", "Han spiller for New York Rangers. I går vant Rangers igjen.", "New York Rangers", "organisation", 2),
         ("nb", "Han jobber i NHO. Det sier NHOs direktør.", "NHO", "organisation", 2),
         ("nb", "Vi møtte Kari Haugen i går. Haugens bok er god.", "Kari Haugen", "person", 2),
         ("nb", "Det er Sveriges største havn.", "Sverige", "place", 1),
@@ -103,6 +128,8 @@ def test_the_forms_of_a_name_are_one_subject(language, text, name, kind, mention
     [
         ("en", "Both Anna Reed and her son Tom Reed came.", ["Anna Reed", "Tom Reed"]),
         ("en", "He left Manchester to sign for Manchester United.", ["Manchester", "Manchester United"]),
+        ("en", "The Bank of England and Barclays agreed.", ["Bank of England", "Barclays"]),
+        ("en", "It is a blow to Trump's America, they say.", ["Trump", "America"]),
         ("nb", "Det sier Ola Aas (Ap) til avisen.", ["Ola Aas", "Ap"]),
         ("nb", "Hun så Andreas løpe til Paris.", ["Andreas", "Paris"]),
     ],
@@ -115,9 +142,8 @@ def test_a_name_is_printed_as_the_running_text_has_it():
     assert list(subjects("Floods have hit Leeds again.", title="LEEDS FLOODED AGAIN")) == ["Leeds"]
 
 
-WORDS = (
-    "Ola Hansen Hansens TV 2 2. 21st og i of the Bank (AI) NRKs Helse- Oslo 's St. Universitetet Den norske bil & . ,"
-)
+WORDS = """Ola Hansen Hansens TV 2 2. 21st og i of the Bank (AI) NRKs Helse- Oslo 's St. Universitetet Den norske
+bil & . , - de Women"""
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
