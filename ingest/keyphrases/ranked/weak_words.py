@@ -13,7 +13,7 @@ from ingest.keyphrases.ranked.candidates import Candidates
 from ingest.text.arrays import Bools, Floats, Hashes, contains
 from ingest.text.document import Document
 from ingest.text.language import CAPITAL, CLITIC, GENITIVE, LINK, LOWER, ROLE, language
-from ingest.text.names.mentions import CONCEPT, NAME
+from ingest.text.names.mentions import CONCEPT, NAME, PERSON
 from ingest.text.patterns import PARAGRAPH, PUNCTUATION, SENTENCE
 from ingest.text.wordlists import KINDRED
 
@@ -56,15 +56,21 @@ def weakness(candidates: Candidates) -> Floats:
 
 
 def _in_passing(candidates: Candidates) -> Bools:
-    """Say which stand only once, close by another name: in an address, a list, or a longer name that was missed."""
+    """Say which stand only once, close by another name: in an address, a list, or a longer name that was missed.
+
+    A person's name is whole wherever it stands.
+    """
     document, names = candidates.document, candidates.document.names
     before, after = names.last[:-1], names.first[1:]
-    owned = (after - before == 1) & (document.end[before] - document.start[before] <= len("'s"))
-    owned &= (document.flags[before] & (LINK | CLITIC) > 0) | (document.gap[before] == PUNCTUATION)
-    close = ((before == after) | owned) & (document.gap[after] < SENTENCE)
+    parted = document.gap[before] == PUNCTUATION
+    tiny_word = (after - before == 1) & (document.end[before] - document.start[before] <= len("'s"))
+    linked = tiny_word & (parted | (document.flags[before] & (LINK | CLITIC) > 0))
+    in_sentence = (document.gap[before] < SENTENCE) & (document.gap[after] < SENTENCE)
+    close = in_sentence & (linked | (parted & (before == after)))
     crowded = np.zeros(len(document), bool)
     crowded[names.first[:-1][close]] = crowded[after[close]] = True
-    found: Bools = crowded[candidates.opening] & (candidates.count == 1) & (document.section[candidates.opening] > 0)
+    once = (candidates.count == 1) & (document.section[candidates.opening] > 0)
+    found: Bools = crowded[candidates.opening] & once & (candidates.kind != PERSON)
     return found
 
 

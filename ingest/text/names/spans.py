@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 SMALL = flag.STANDARD | flag.CLITIC
 _NONE = -1
+_BLANK_LINE = "\n\n"
 
 
 class Spans:
@@ -108,10 +109,10 @@ class Spans:
         return places
 
     def after(self, at: int) -> str:
-        """Return what parts this word from the next, or from the end of its paragraph."""
-        document = self.document
-        end = document.start.item(at + 1) if at + 1 < len(self.taken) else len(document.text)
-        return document.text[document.end.item(at) : end].partition("\n\n")[0]
+        """Return what parts this word from the next, up to and with the blank line that ends a paragraph."""
+        text, end = self.document.text, self.document.end.item(at)
+        gap = text[end : self.document.start.item(at + 1)] if at + 1 < len(self.taken) else text[end:] + _BLANK_LINE
+        return "".join(gap.partition(_BLANK_LINE)[:2])
 
 
 def precedes(chosen: Bools) -> Bools:

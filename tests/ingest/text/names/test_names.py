@@ -178,6 +178,11 @@ def test_an_article_has_the_same_names_alone_and_among_others(texts, language):
     assert mentions_in(Document(*articles)) == alone
 
 
+def test_no_name_goes_on_in_the_next_article():
+    articles = [Article("", "", body, "en") for body in ("They met the Women's ", "Labour Party staff left.")]
+    assert list(Document(*articles).names.printed)[-1] == "Labour Party"
+
+
 def test_german_nouns_are_no_names_for_their_capitals():
     text = "Der Mensch sucht einen Sinn, sagten die Delegierten in Hamburg über die EU-Richtlinien."
     assert list(subjects(text, "de")) == ["Hamburg"]
