@@ -1,5 +1,7 @@
 """Names that have a mark or a particle inside, where the model sees two: "Travel + Leisure", "Guillaume de Seynes"."""
 
+import re
+
 from ingest.text import language as flag
 from ingest.text.names.gazetteer import GIVEN_NAME, REGION, TOWN
 from ingest.text.names.mentions import NAME, ORGANISATION, PERSON, Span, odds_of
@@ -11,7 +13,8 @@ _APOSTROPHES = ("' ", "’ ")
 _INNER_MARKS = (*_HYPHENS, *_APOSTROPHES, " + ", "+")
 _SLASHES = ("/", " / ")
 _QUOTES = ((" “", "” "), (' "', '" '), (" «", "» "), (" „", "“ "), (" ‘", "’ "), (" '", "' "), (" (", ") "))
-_PARTICLES = frozenset("al bin binti da das de del della den der des di dos du el ibn la le ten ter van von zu".split())
+_PARTICLE = re.compile("al|bin|binti|d[aeiu]|das|del|della|de[nrs]|dos|el|ibn|l[ae]|te[nr]|v[ao]n|zu")
+_LONGEST_PARTICLE = 5
 _MOST_PARTICLES = 2
 
 
@@ -32,7 +35,7 @@ def bridge(found: Spans) -> None:
     for at in positions(given & found.closes & parted & precedes(capital & precedes(capital & ~found.joined))):
         _join_nickname(found, at)
     first, last = found.bounds()
-    short = (document.end - document.start <= max(map(len, _PARTICLES))) & ~capital & found.joined
+    short = (document.end - document.start <= _LONGEST_PARTICLE) & ~capital & found.joined
     ends = last[found.kinds(first) == PERSON] - 1
     lone = (given & found.closes).nonzero()[0]
     for at in sorted({*ends[document.flags[ends] & flag.LOWER > 0].tolist(), *lone[precedes(short)[lone]].tolist()}):
@@ -91,7 +94,7 @@ def _join_surname(found: Spans, at: int) -> None:
     if name is None or name.kind != PERSON:
         return
     end = name.last
-    while end - 1 > name.first and document.has_at(end - 1, flag.LOWER) and not document.has_at(end - 1, flag.INNER_CAPITAL):
+    while end - 1 > name.first and document.flags.item(end - 1) & (flag.LOWER | flag.INNER_CAPITAL) == flag.LOWER:
         end -= 1
     surname = end
     while surname - end < _MOST_PARTICLES and found.after(surname - 1) == " " and _is_particle(found, surname):
@@ -106,4 +109,4 @@ def _join_surname(found: Spans, at: int) -> None:
 
 
 def _is_particle(found: Spans, at: int) -> bool:
-    return at < len(found.document) and found.document.written(at, at + 1) in _PARTICLES
+    return at < len(found.document) and bool(_PARTICLE.fullmatch(found.document.written(at, at + 1)))

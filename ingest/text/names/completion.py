@@ -9,7 +9,7 @@ import numpy as np
 from ingest.text import language as flag
 from ingest.text.arrays import Bools
 from ingest.text.names.bridging import bridge
-from ingest.text.names.evidence import CAPITALS
+from ingest.text.names.evidence import ANY_EVERYDAY, CAPITALS
 from ingest.text.names.gazetteer import REGION, TOWN
 from ingest.text.names.joining import join_neighbours
 from ingest.text.names.mentions import CONCEPT, NAME, ODDS_BY_KIND, ORGANISATION, PERSON, PLACE, Span, odds_of
@@ -64,16 +64,17 @@ def complete(found: Spans) -> None:
 
 
 def _add_missed(found: Spans) -> None:
-    """A word of no dictionary is a name wherever it stands, if the article has it once as a name or a surname."""
+    """A word that the article has as a surname, or as a name that no dictionary holds, is one wherever it stands."""
     document = found.document
     first, last = found.bounds()
     kinds = found.kinds(first)
-    single = last - first == 1
-    telling = np.where(single, document.flags[first] & (flag.EVERYDAY_TAIL | flag.LOWER_TAIL) == 0, kinds == PERSON)
+    unlisted = document.flags[first] & (ANY_EVERYDAY | flag.LOWER_TAIL) == 0
+    telling = np.where(last - first == 1, unlisted, kinds == PERSON)
     kind_of = np.full(len(document), CONCEPT, np.int8)
     kind_of[document.forms[last[telling] - 1]] = kinds[telling]
-    unlisted = document.flags & (flag.CAPITAL | flag.EVERYDAY | SMALL | flag.ABBREVIATION) == flag.CAPITAL
-    at = (unlisted & ~found.taken & ~document.case_uses[0]).nonzero()[0]
+    capital = document.flags & (flag.CAPITAL | SMALL | flag.ABBREVIATION) == flag.CAPITAL
+    as_noun = document.has(flag.EVERYDAY) & (document.follows(document.has(flag.NOMINAL)) | ~document.telling)
+    at = (capital & ~found.taken & ~document.case_uses[0] & ~as_noun).nonzero()[0]
     at = at[(kind_of[document.forms[at]] != CONCEPT) & (document.classes[at, 1] == 0)]
     found.put_words(at, ODDS_BY_KIND[kind_of[document.forms[at]]] * _MISSED_WEIGHT)
 

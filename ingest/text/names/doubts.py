@@ -19,8 +19,9 @@ _THE, _X = hashes(["the", "x"])
 def doubtful(document: "Document", at: Ints) -> Bools:
     """Say which of these words are no name by themselves, whatever the model thinks.
 
-    A stopword is one only in capitals, or if it is a known name in mid-sentence: "WHO", "Per". Of the letters only X is one. "The Ministry" is a
-    ministry like any other. And an everyday word needs more than a capital, if the article also has it without one.
+    A stopword is one only in capitals, or if it is a known name in mid-sentence: "WHO", "Per". Of the letters only X is
+    one. "The Ministry" is a ministry like any other. And an everyday word needs more than a capital, if the article
+    also has it without one.
     """
     flags, known = document.flags[at], document.known[at] > 0
     lower, named = (uses[at] for uses in document.case_uses)

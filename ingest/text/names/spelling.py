@@ -5,7 +5,6 @@ import re
 from ingest.text.agreement import german_nominative
 from ingest.text.language import Language
 
-
 _LOOSE_MARK = re.compile(r" - ?|- (?!(?:og|och|und|en) )|(?<=['’]) (?=s )")
 
 

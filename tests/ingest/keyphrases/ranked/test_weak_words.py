@@ -29,6 +29,7 @@ def weakness_by_phrase(body, language):
         ("de", "Er sah die nächste Hitzewelle und die künstliche Intelligenz.", "nächste Hitzewelle", "Hitzewelle"),
         ("de", "Die Norweger feiern das Skispringen.", "Norweger", "Skispringen"),
         ("de", "Die Ursache ist eine Hitzewelle.", "Ursache", "Hitzewelle"),
+        ("de", "Am Dienstagnachmittag fiel ein Meteorit.", "Dienstagnachmittag", "Meteorit"),
         ("fr", "Un accouchement tragique dans un désert médical.", "accouchement tragique", "désert médical"),
         ("fr", "La publication parle de la censure.", "publication", "censure"),
     ],
