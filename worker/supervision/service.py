@@ -1,5 +1,6 @@
 """Putting the service together from its processes."""
 
+import os
 import socket
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -28,6 +29,8 @@ from worker.supervision.supervisor import Child, supervise
 from worker.supervision.watchdog import CrashRecord
 
 MOST_WORKERS_BY_DEFAULT = 16
+NICENESS_BESIDE_WEB = 5
+"""Someone is waiting for each of the web server's answers, so the workers let them go first."""
 
 
 def worker_count(settings: Settings) -> int:
@@ -91,12 +94,18 @@ def serve(
     extractor = pipeline.prepare(settings) if count else Extractor(settings.keyphrases)
     for title in (f"worker-{n + 1}" for n in range(count)):
         record = CrashRecord()
-        children.append(Child(title, partial(job.work, place(title), settings, extractor, record), record))
+        children.append(Child(title, partial(_work, place(title), settings, extractor, record), record))
     if coordinating:
         children.append(Child("coordinator", Coordinator(place("coordinator"), settings, completion, polling).run))
     if settings.listen:
         children += _web_children(settings, settings.listen, servers.database_url, extractor)
     return supervise(children, servers, timing_of(settings).silence)
+
+
+def _work(place: Place, settings: Settings, extractor: Extractor, record: CrashRecord) -> None:
+    if settings.listen:
+        os.nice(NICENESS_BESIDE_WEB)
+    job.work(place, settings, extractor, record)
 
 
 def _web_children(settings: Settings, listen: tuple[str, int], database_url: str, extractor: Extractor) -> list[Child]:
