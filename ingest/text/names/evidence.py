@@ -75,6 +75,7 @@ def features(document: "Document", at: Ints, word_bank: bool) -> Hashes:
     width = len(document) + 1  # The last column stays empty, and stands for what lies beyond an article's ends.
     grid = np.zeros((len(_WINDOWS), width), "<i8")
     values = grid[:, :-1]
+    # Only a rule reads `OWNER`.
     flags = document.flags & ~np.uint32(flag.OWNER if word_bank else flag.OWNER | ANY_EVERYDAY)
     # Some properties are made of several, which are filled in as the bytes of one number.
     parts = grid.view(np.uint8).reshape(len(_WINDOWS), width, 8)[:, :-1]

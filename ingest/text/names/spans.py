@@ -39,6 +39,7 @@ class Spans:
         """How often the article has the word."""
         self.pairs: Ints = self._count_pairs()
         """How often the article has the word and the next together."""
+        self._places: dict[int, list[int]] = {}
 
     def _count_pairs(self) -> Ints:
         document, repeated = self.document, self.count > 1
@@ -102,11 +103,12 @@ class Spans:
 
     def places(self, at: int) -> list[int]:
         """Return everywhere that the article has this word."""
-        document = self.document
-        article = document.owner.item(at)
-        first, last = document.bounds[article : article + 2].tolist()
-        places: list[int] = ((document.forms[first:last] == document.forms[at]).nonzero()[0] + first).tolist()
-        return places
+        document, form = self.document, self.document.forms.item(at)
+        if form not in self._places:
+            article = document.owner.item(at)
+            first, last = document.bounds[article : article + 2].tolist()
+            self._places[form] = ((document.forms[first:last] == form).nonzero()[0] + first).tolist()
+        return self._places[form]
 
     def after(self, at: int) -> str:
         """Return what parts this word from the next, up to and with the blank line that ends a paragraph."""
