@@ -112,6 +112,8 @@ class Selection:
                 return True
         spelling = found.tag.lower().replace("z", "s").replace("-", "").replace(" ", "").replace(".", "")
         spelling = spelling.removesuffix("s") if kind != CONCEPT or found.tag[:2].isupper() else spelling
+        if self._pool.reading.document.language.capitalises_nouns and spelling.endswith("erin"):
+            spelling = spelling.removesuffix("in")  # "Wählerinnen und Wähler" are one subject.
         # "Høyre" is not "høyre".
         return self._spellings.setdefault((spelling, found.tag[0].isupper()), phrase) != phrase
 

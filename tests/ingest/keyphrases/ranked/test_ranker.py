@@ -175,3 +175,10 @@ def test_the_sieve_keeps_the_best_of_a_long_article():
     filler = " ".join(f"There was an item{number}x." for number in range(300))
     article = replace(STORY, body=f"{STORY.body}\n\n{filler}")
     assert phrases(article, top=3) == phrases(article, top=1000)[:3]
+
+
+@pytest.mark.parametrize("noun", ["Wähler", "Lehrer"])
+def test_a_german_noun_is_not_listed_beside_its_feminine_form(noun):
+    body = f"Die {noun}innen und {noun} stimmen ab. Die {noun} und {noun}innen warten."
+    found = analyse(Article("", "", body, "de"), Extractor(KeyphraseOptions())).keyphrases
+    assert len([each.tag for each in found if each.tag in (noun, f"{noun}in")]) == 1
