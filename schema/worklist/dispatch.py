@@ -90,9 +90,20 @@ def sweep(db: Connection, lease_seconds: float, queues_empty: bool) -> bool:
         early=float(lease_seconds - CLAIM_SECONDS if queues_empty else 0),
     )
     transitions.move(db, lapsed, states.released)
-    due = f"""SELECT id, {STATUS} FROM urls WHERE {_SCHEDULED} AND next_attempt_at <= now()
-        ORDER BY next_attempt_at LIMIT {MOST_RETRIES_A_SWEEP} FOR UPDATE SKIP LOCKED"""
-    transitions.move(db, rows(db, due), states.fell_due)
+    due = rows(
+        db,
+        f"""SELECT id, {STATUS}, coalesce(extract(epoch FROM now() - finished_at), 0)::float AS since_fetch,
+            doubted IS NOT NULL AND (
+                SELECT finished_at IS NULL FROM urls
+                WHERE state = 'pending' AND stage = 'fetch' AND fresh = false AND {_HOST} = due.host
+                ORDER BY next_attempt_at LIMIT 1
+            ) IS TRUE AS has_backlog
+        FROM urls due WHERE {_SCHEDULED} AND next_attempt_at <= now()
+        ORDER BY next_attempt_at LIMIT {MOST_RETRIES_A_SWEEP} FOR UPDATE SKIP LOCKED""",
+    )
+    transitions.apply(
+        db, {row.id: states.fell_due(transitions.status_of(row), row.has_backlog, row.since_fetch) for row in due}
+    )
     pending = f"""SELECT EXISTS (SELECT FROM urls WHERE {_TO_REDO})
         OR EXISTS (SELECT FROM urls WHERE state = 'pending' AND stage = 'fetch')"""
     return stand_ins.end_idle_waits(db) or bool(value(db, pending))

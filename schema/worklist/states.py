@@ -114,7 +114,11 @@ def released(status: Status) -> Step:
     return Step(status._replace(state="pending"))
 
 
-def fell_due(status: Status) -> Step:
+def fell_due(status: Status, has_backlog: bool = False, since_fetch: float = 0.0) -> Step:
+    """A further look at a doubted text waits as long again while its host has a backlog that has never been fetched."""
+    is_look = status.state == "stored" and status.doubted and status.attempts
+    if is_look and has_backlog:
+        return Step(status, since_fetch)
     if status.state == "retrying":
         return Step(status._replace(state="pending"))
     return Step(status._replace(state="pending", stage="fetch", fresh=False, owed=False))

@@ -195,6 +195,16 @@ def test_short_stories_that_nothing_vouches_for_are_stored_at_once_and_looked_at
     assert worker.changes() == ["created by publisher"] * 4
 
 
+def test_a_further_look_waits_for_the_hosts_backlog(worker, site):
+    worker.list(site.put("/brief", page(story(0, sentences=2))))
+    worker.work()
+    worker.list(*site.stories([1]), fresh=False)
+    worker.later(700)
+    assert (len(site.hits_of("/brief")), worker.titles()) == (1, titles(range(2)))
+    worker.later(750)
+    assert len(site.hits_of("/brief")) == 2
+
+
 def test_a_story_that_is_withdrawn_for_good_gives_way_to_its_note_in_the_end(worker, site):
     worker.list(*entries(site, [0], updated=MONDAY))
     site.stories([0])
