@@ -62,5 +62,9 @@ def _print(articles: list[dict[str, Any]], as_json: bool) -> None:
     if as_json:
         print_json({"article_id": article["id"], **article} for article in articles)
     elif articles:
-        lines = ([row["id"], row["dated_at"].date(), row["source"], row["title"][:TITLE_WIDTH]] for row in articles)
-        print_table(["id", "date", "source", "title"], lines)
+        print_table(["id", "published", "source", "title"], map(_line, articles))
+
+
+def _line(article: dict[str, Any]) -> list[object]:
+    published = article["published_at"] and article["published_at"].date()
+    return [article["id"], published, article["source"], article["title"][:TITLE_WIDTH]]
