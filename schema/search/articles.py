@@ -5,12 +5,12 @@ from typing import Any, Literal
 from sqlalchemy import Connection
 
 from schema.database import run
-from schema.search.pages import Key, Page, Window, number, ranked, time
+from schema.search.pages import Key, Page, Window, by_number, by_time, ranked
 from schema.search.selection import Search, matching
 
 Order = Literal["best", "newest"]
 
-_NEWEST = (time("dated_at"), number("article_id"))
+_NEWEST = (by_time("dated_at"), by_number("article_id"))
 _BEST = (Key("score DESC", "CAST(1e9 * score AS bigint)"), *_NEWEST)
 
 

@@ -7,12 +7,15 @@ from sqlalchemy import Connection
 
 from schema.database import run
 from schema.search.articles import teasers
-from schema.search.pages import Page, Window, number, ranked, time
+from schema.search.pages import Page, Window, by_number, by_time, ranked
 from schema.search.selection import Search, matching
 
 Order = Literal["breadth", "newest"]
 
-_KEYS = {"breadth": (number("sources"), number("articles"), number("id")), "newest": (time("last_at"), number("id"))}
+_KEYS = {
+    "breadth": (by_number("sources"), by_number("articles"), by_number("id")),
+    "newest": (by_time("last_at"), by_number("id")),
+}
 _CONDITIONS = {
     "since": "last_at >= :event_since",
     "until": "first_at < :event_until",

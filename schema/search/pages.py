@@ -32,11 +32,11 @@ class Key(NamedTuple):
     """SQL for a whole number that sorts in the same way, for the cursor."""
 
 
-def number(column: str) -> Key:
+def by_number(column: str) -> Key:
     return Key(f"{column} DESC", column)
 
 
-def time(column: str) -> Key:
+def by_time(column: str) -> Key:
     """An unknown time comes last."""
     return Key(f"{column} DESC NULLS LAST", f"CAST(1e6 * coalesce(date_part('epoch', {column}), -1e11) AS bigint)")
 

@@ -36,10 +36,14 @@ CREATE FUNCTION searched_languages(language text) RETURNS text[] LANGUAGE sql ST
     WHERE code = coalesce(lower(searched_languages.language), code) OR lower(searched_languages.language) = 'no' AND code IN ('nb', 'nn');
 END;
 
--- A query for any of these words. `mark` is as in `words_to_search`.
+-- A query for any of these words. `mark` is as in `words_to_search`. It is tried on every match, so it is nested to stop at
+-- the first word that is there, and the likeliest come first.
 CREATE FUNCTION any_lexeme(language text, mark text, words text[], is_prefix boolean) RETURNS text LANGUAGE sql IMMUTABLE
 RETURN (
-    SELECT '(' || string_agg(quote_literal(language || ':' || mark || word) || CASE WHEN is_prefix THEN ':*' ELSE '' END, ' | ') || ')'
+    SELECT string_agg(
+        '(' || quote_literal(language || ':' || mark || word) || CASE WHEN is_prefix THEN ':*' ELSE '' END, ' | '
+        ORDER BY word <> words[1], word LIKE '%s', length(word), word
+    ) || repeat(')', cardinality(words))
     FROM unnest(words) word
 );
 
@@ -166,8 +170,9 @@ BEGIN
     RETURN words ~ ALL (coalesce(wanted, '{}')) AND NOT words ~ ANY (coalesce(excluded, '{}'));
 END $$;
 
+-- It has no settings of its own, so that it is inlined and a caller's LIMIT spares most of the sort.
 CREATE FUNCTION newsrake.search(query text, language text DEFAULT NULL) RETURNS TABLE (article_id bigint, score double precision)
-LANGUAGE sql STABLE ROWS 1000 SET work_mem = '64MB' BEGIN ATOMIC
+LANGUAGE sql STABLE BEGIN ATOMIC
     SELECT article_id, score FROM search_matches(query, language) ORDER BY score DESC, dated_at DESC NULLS LAST, article_id DESC;
 END;
 
