@@ -1,5 +1,6 @@
 """A process's copy of each language's current stoplist and statistics."""
 
+import time
 from functools import cache
 
 from sqlalchemy import Connection, Engine
@@ -10,6 +11,9 @@ from ingest.stoplist.counts import Counts
 from ingest.stoplist.statistics import Statistics
 from schema.corpus import stoplists
 from schema.database import transact
+
+# A language's statistics take 5 MB, and some milliseconds to load again.
+ALWAYS_KEPT, UNUSED_SECONDS = 3, 10.0
 
 
 @cache
@@ -33,12 +37,22 @@ class Corpora:
         self._engine = engine
         self._current: dict[str, int] = {}
         self._loaded: dict[str, Knowledge] = {}
+        self._used_at: dict[str, float] = {}
 
     def refresh(self, db: Connection) -> None:
         self._current = stoplists.current_numbers(db)
 
     def knowledge(self, language: str) -> Knowledge:
+        self._used_at[language] = time.monotonic()
+        self._drop_unused()
         knowledge, number = self._loaded.get(language, Knowledge()), self._current.get(language)
         if knowledge.stoplist_version != number:
             knowledge = self._loaded[language] = transact(self._engine, load_knowledge, language, number)
         return knowledge
+
+    def _drop_unused(self) -> None:
+        """Or memory would rise for months, as one rare language after another gets statistics."""
+        large = [language for language, knowledge in self._loaded.items() if not knowledge.provisional]
+        for language in sorted(large, key=self._used_at.__getitem__)[:-ALWAYS_KEPT]:
+            if time.monotonic() - self._used_at[language] > UNUSED_SECONDS:
+                del self._loaded[language]
