@@ -50,7 +50,9 @@ def weakness(candidates: Candidates) -> Floats:
     of_concept = np.maximum(generic, LIKELY * (empty | office) + PADDED * padded)
     credit = contains(lists.credits, candidates.stems) & (document.section[candidates.opening] > 0)
     mere_word = generic_head & (candidates.length == 1) & (candidates.kind == NAME)
-    of_name = np.maximum(mere_word, IN_PASSING * _in_passing(candidates))
+    # Only where there is a word bank: in Russian it costs some of the editors' tags.
+    in_passing = _in_passing(candidates) & bool(document.language.forms)
+    of_name = np.maximum(mere_word, IN_PASSING * in_passing)
     value: Floats = np.where(candidates.kind == CONCEPT, of_concept, of_name)
     return value + CREDIT * credit
 

@@ -38,7 +38,8 @@ def complete(found: Spans) -> None:
         found.put_words((document.has(flag.BODY) & capital & ~found.taken).nonzero()[0], odds_of(ORGANISATION))
     join_neighbours(found)
     bridge(found)
-    _add_missed(found)
+    if language.forms:
+        _add_missed(found)
 
     number, content = document.has(flag.NUMBER), ~document.has(SMALL | flag.NONWORD)
     for at in positions(number & document.follows(document.has(CAPITALS) & content & (found.closes | repeated))):
