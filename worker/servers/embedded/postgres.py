@@ -17,7 +17,8 @@ from worker.servers.embedded.programs import POSTGRES_MAJOR, install
 
 OWNER, READER = "newsrake", "newsrake_reader"
 
-# Written once. ALTER SYSTEM overrides it.
+# Written once. ALTER SYSTEM overrides it. Most reads come from the system's cache, and to hand those to PostgreSQL's
+# I/O processes costs more than to make them.
 CONFIGURATION = f"""
 {sizing.INCLUDE}
 max_wal_size = 1GB
