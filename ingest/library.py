@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import lru_cache
+from functools import cache
 from threading import Lock
+
+import numpy as np
 
 from ingest.analysis import Analysis, analyse_together
 from ingest.errors import InputError
@@ -16,7 +18,6 @@ from ingest.web.urls import source_of
 
 DEFAULT_OPTIONS = KeyphraseOptions()
 
-_extractor = lru_cache(maxsize=8)(Extractor)
 # The stemmers and the caches of words are not made for threads.
 _one_at_a_time = Lock()
 
@@ -81,13 +82,29 @@ def extract_all(
     for number, row in enumerate(rows):
         if not isinstance(row, Mapping):
             raise InputError(f'articles[{number}]: expected a mapping, such as {{"body": "..."}}')
-    named = ({str(name): value for name, value in row.items()} for row in rows)
+    named = ({str(name): _as_in_json(value) for name, value in row.items()} for row in rows)
     with _one_at_a_time:
         return _extracted([read_given(row, f"articles[{number}]") for number, row in enumerate(named)], options)
 
 
+def _as_in_json(value: object) -> object:
+    """A data frame has NaN and NaT for what is missing, and arrays for lists."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, float | datetime) and value != value:
+        return None
+    return list(value) if isinstance(value, tuple) else value
+
+
+@cache
+def _default_extractor() -> Extractor:
+    """Only this one is kept, since others may name files that change between calls."""
+    return Extractor(DEFAULT_OPTIONS)
+
+
 def _extracted(given: list[Given], options: KeyphraseOptions) -> list[Extracted]:
-    analyses = analyse_together([each.article for each in given], _extractor(options))
+    extractor = _default_extractor() if options == DEFAULT_OPTIONS else Extractor(options)
+    analyses = analyse_together([each.article for each in given], extractor)
     return [_result_of(each, analysis) for each, analysis in zip(given, analyses, strict=True)]
 
 

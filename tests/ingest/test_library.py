@@ -4,6 +4,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 
+import numpy as np
 import pytest
 
 import ingest
@@ -50,6 +51,24 @@ def test_options_and_a_stated_language():
     assert (result.language, len(result.keyphrases)) == ("nb", 2)
     assert extract(title="Flood barriers", language="en").keyphrases
     assert "no candidates" in extract().note
+
+
+def test_the_rows_of_a_data_frame():
+    pandas = pytest.importorskip("pandas")
+    dated = {"body": "The pier.", "published": pandas.Timestamp("2026-03-02"), "categories": np.array(["Coast"])}
+    rows = pandas.DataFrame([dated | {"id": 1, "tags": ("a", "b")}, {"html": page(story(0))}]).to_dict("records")
+    first, second = extract_all(rows)
+    assert (first.id, first.published.day, first.categories, first.tags) == (1, 2, ("Coast",), ("a", "b"))
+    assert (second.id, second.title) == (None, story(0)["title"])
+
+
+def test_a_stoplist_is_read_anew_for_each_call(tmp_path):
+    options = KeyphraseOptions(method="rake", stoplist=tmp_path / "stop.txt")
+    for stopped, left in (("pier", "harbour"), ("harbour", "pier")):
+        options.stoplist.write_text(stopped)
+        assert [found.phrase for found in extract(body="pier harbour", language="en", options=options).keyphrases] == [
+            left
+        ]
 
 
 def test_threads_get_the_same_results():
