@@ -164,8 +164,8 @@ SET search_path = pg_catalog, pg_temp SET jit = off SET enable_seqscan = off BEG
             SELECT language FROM (TABLE as_key UNION ALL TABLE as_phrase) stored WHERE kind IS NOT NULL
         )
     ), surnames AS (
-        SELECT language, CASE WHEN has_word_bank THEN regexp_replace(plain, '''s?$', '') ELSE stemmed(stemmed(plain, language), language) END
-            AS surname
+        SELECT language, CASE WHEN has_word_bank THEN regexp_replace(plain, '''s?$', '')
+            ELSE stemmed(stemmed(plain, language), language) END AS surname
         FROM languages, asked
         -- In lower case, "price" is only the concept, if that is stored.
         WHERE typed <> lower(typed) OR NOT EXISTS (SELECT FROM found, uses_of(key) WHERE kind = 'concept')

@@ -54,9 +54,11 @@ DECLARE
     others text;
     words text := concat_ws(E'\n\n', title, lead, body);
 BEGIN
-    SELECT string_agg(spelt, ' ' ORDER BY rank) FILTER (WHERE rank <= 5), string_agg(spelt, ' ' ORDER BY rank) FILTER (WHERE rank > 5)
+    SELECT string_agg(spelt, ' ' ORDER BY rank) FILTER (WHERE rank <= 5),
+        string_agg(spelt, ' ' ORDER BY rank) FILTER (WHERE rank > 5)
     INTO best, others
-    FROM (SELECT rank, concat_ws(' ', phrase, nullif(tag, phrase)) AS spelt FROM newsrake_data.keyphrases WHERE article_id = article) k;
+    FROM (SELECT rank, concat_ws(' ', phrase, nullif(tag, phrase)) AS spelt
+        FROM newsrake_data.keyphrases WHERE article_id = article) k;
     IF octet_length(words) > 150000 THEN
         words := left(words, 150000);
     END IF;
@@ -71,7 +73,8 @@ END $$;
 
 -- Each language has lexemes of its own, such as en:oil. Every article has the one with no word, such as en:.
 CREATE FUNCTION lexemes(language text, words text) RETURNS tsvector LANGUAGE sql IMMUTABLE
-RETURN array_to_tsvector(string_to_array(language || ':' || replace(split_part(words, E'\n', 1), ' ', ' ' || language || ':'), ' '));
+RETURN array_to_tsvector(string_to_array(language || ':' ||
+    replace(split_part(words, E'\n', 1), ' ', ' ' || language || ':'), ' '));
 
 -- It repeats what searches are narrowed by, so that a match costs no look-up in `articles`.
 CREATE TABLE search_texts (
@@ -92,7 +95,8 @@ END $$;
 CREATE VIEW texts_to_search AS
 SELECT id AS article_id,
     coalesce(published_at, (
-        SELECT a.first_seen_at FROM urls u WHERE u.id = url_id AND (feed_id IS NOT NULL OR u.first_seen_at <> a.first_seen_at)
+        SELECT a.first_seen_at FROM urls u
+        WHERE u.id = url_id AND (feed_id IS NOT NULL OR u.first_seen_at <> a.first_seen_at)
     )) AS dated_at,
     duplicate_of, language, source, words_to_search(id, title, lead, body) AS words
 FROM articles a;

@@ -40,39 +40,43 @@ INSERT INTO listed (languages, kind, root, endings)
 SELECT 'en', 'irregular', '^$|^wo$|...[^aeiou]$|(ice|wo|re)$', 'man men'
 UNION ALL SELECT 'en', 'irregular', '^(|grand|school|step)$', 'child children'
 UNION ALL SELECT 'en', 'strong', '^(|over|under|out|with|mis|fore|up|re|un)$', btrim(forms, E' \n') FROM string_to_table('
-    arise arises arose arisen arising, beat beats beaten beating,
-    become becomes became becoming, begin begins began begun beginning, bend bends bent bending,
-    bite bites bitten biting, bleed bleeds bled bleeding, blow blows blew blown blowing,
-    break breaks broke broken breaking, breed breeds bred breeding, bring brings brought bringing,
-    build builds built building, burn burns burnt burned burning, buy buys bought buying, catch catches caught catching,
-    choose chooses chose chosen choosing, come comes came coming, deal deals dealt dealing, dig digs dug digging,
-    draw draws drew drawn drawing, dream dreams dreamt dreamed, drink drinks drank drunk drinking,
-    drive drives drove driven driving, eat eats ate eaten eating, fall falls fell fallen falling, feed feeds fed feeding,
-    feel feels felt feeling, fight fights fought fighting, find finds found finding, flee flees fled fleeing,
+    arise arises arose arisen arising, beat beats beaten beating, become becomes became becoming,
+    begin begins began begun beginning, bend bends bent bending, bite bites bitten biting,
+    bleed bleeds bled bleeding, blow blows blew blown blowing, break breaks broke broken breaking,
+    breed breeds bred breeding, bring brings brought bringing, build builds built building,
+    burn burns burnt burned burning, buy buys bought buying, catch catches caught catching,
+    choose chooses chose chosen choosing, come comes came coming, deal deals dealt dealing,
+    dig digs dug digging, draw draws drew drawn drawing, dream dreams dreamt dreamed,
+    drink drinks drank drunk drinking, drive drives drove driven driving, eat eats ate eaten eating,
+    fall falls fell fallen falling, feed feeds fed feeding, feel feels felt feeling,
+    fight fights fought fighting, find finds found finding, flee flees fled fleeing,
     fly flies flew flown flying, forbid forbids forbade forbidden, forget forgets forgot forgotten forgetting,
     forgive forgives forgave forgiven, free frees freed freeing, freeze freezes froze frozen freezing,
-    get gets got gotten getting, give gives gave given giving, go goes went gone going, grow grows grew grown growing,
-    hang hangs hung hanged hanging, hear hears heard hearing, hide hides hid hidden hiding,
-    hold holds held holding, keep keeps kept keeping, know knows knew known knowing, lay lays laid laying,
-    lead leads led leading, learn learns learnt learned learning, leave leaves left leaving,
-    lend lends lent lending, light lights lit, lose loses lost losing, make makes made making, mean means meant meaning,
+    get gets got gotten getting, give gives gave given giving, go goes went gone going,
+    grow grows grew grown growing, hang hangs hung hanged hanging, hear hears heard hearing,
+    hide hides hid hidden hiding, hold holds held holding, keep keeps kept keeping,
+    know knows knew known knowing, lay lays laid laying, lead leads led leading,
+    learn learns learnt learned learning, leave leaves left leaving, lend lends lent lending,
+    light lights lit, lose loses lost losing, make makes made making, mean means meant meaning,
     meet meets met meeting, own owns owned owning, pay pays paid paying, prove proves proved proven proving,
-    ride rides rode ridden riding, ring rings rang rung ringing, rise rises rose risen rising, run runs ran running,
-    say says said saying, see sees saw seen seeing, seek seeks sought seeking, sell sells sold selling,
-    send sends sent sending, shake shakes shook shaken shaking, shoot shoots shot shooting, show shows showed shown showing,
-    shrink shrinks shrank shrunk shrinking, sing sings sang sung singing, sink sinks sank sunk sinking,
-    sit sits sat sitting, sleep sleeps slept sleeping, slide slides slid sliding, speak speaks spoke spoken speaking,
-    spend spends spent spending, spin spins spun spinning, stand stands stood standing, steal steals stole stolen stealing,
-    stick sticks stuck sticking, strike strikes struck striking, swear swears swore sworn, sweep sweeps swept sweeping,
-    swim swims swam swum swimming, swing swings swung swinging, take takes took taken taking,
-    teach teaches taught teaching, tear tears tore torn tearing, tell tells told telling, think thinks thought thinking,
-    throw throws threw thrown throwing, wake wakes woke woken waking, wear wears wore worn wearing, win wins won winning,
-    write writes wrote written writing, add adds added adding', ',') forms
+    ride rides rode ridden riding, ring rings rang rung ringing, rise rises rose risen rising,
+    run runs ran running, say says said saying, see sees saw seen seeing, seek seeks sought seeking,
+    sell sells sold selling, send sends sent sending, shake shakes shook shaken shaking,
+    shoot shoots shot shooting, show shows showed shown showing, shrink shrinks shrank shrunk shrinking,
+    sing sings sang sung singing, sink sinks sank sunk sinking, sit sits sat sitting,
+    sleep sleeps slept sleeping, slide slides slid sliding, speak speaks spoke spoken speaking,
+    spend spends spent spending, spin spins spun spinning, stand stands stood standing,
+    steal steals stole stolen stealing, stick sticks stuck sticking, strike strikes struck striking,
+    swear swears swore sworn, sweep sweeps swept sweeping, swim swims swam swum swimming,
+    swing swings swung swinging, take takes took taken taking, teach teaches taught teaching,
+    tear tears tore torn tearing, tell tells told telling, think thinks thought thinking,
+    throw throws threw thrown throwing, wake wakes woke woken waking, wear wears wore worn wearing,
+    win wins won winning, write writes wrote written writing, add adds added adding', ',') forms
 UNION ALL SELECT 'en', 'irregular', '^$', btrim(forms, E' \n') FROM string_to_table('
-    leaf leaves, mouse mice, louse lice, foot feet, tooth teeth, goose geese, ox oxen, person persons people, penny pennies pence,
-    criterion criteria, phenomenon phenomena, bacterium bacteria, fungus fungi, stimulus stimuli, nucleus nuclei,
-    index indexes indices, matrix matrices, appendix appendices, quiz quizzes,
-    referendum referendums referenda, curriculum curriculums curricula, stadium stadiums stadia', ',') forms;
+    leaf leaves, mouse mice, louse lice, foot feet, tooth teeth, goose geese, ox oxen, person persons people,
+    penny pennies pence, criterion criteria, phenomenon phenomena, bacterium bacteria, fungus fungi,
+    stimulus stimuli, nucleus nuclei, index indexes indices, matrix matrices, appendix appendices,
+    quiz quizzes, referendum referendums referenda, curriculum curriculums curricula, stadium stadiums stadia', ',') forms;
 
 -- Bokmål, Nynorsk and Danish share their rows, since a text may mix them and a reader types either.
 INSERT INTO listed (languages, kind, root, endings, clitics)
@@ -93,7 +97,8 @@ SELECT 'nb nn da', 'regular', * FROM (VALUES
     ('..[eir]$', 'um umet et er ene a', '- s'),
     ('(åp|op|voks|vaks|sult|mod|nak|krist|eg|eig|våk|slit|sjeld|ått|rust)$', 'en ent ne enet nene', '-'),
     -- Short roots are listed, or "kort" would be a form of "kor".
-    ('....|^(dyp|dyr|fet|fin|god|gul|hel|høg|høy|lav|lik|lys|låg|løs|myk|nær|ond|pen|rar|ren|rik|rød|sen|sur|syk|ung|vid)$', '- t e', '-'),
+    ('....|^(dyp|dyr|fet|fin|god|gul|hel|høg|høy|lav|lik|lys|låg|løs|myk|nær|ond|pen|rar|ren|rik|rød|sen|sur|syk|ung|vid)$',
+        '- t e', '-'),
     ('(ny|fri|blå|grå|^rå)$', '- tt e', '-'),
     ('(bo|bu|tro|tru|snu|nå|gro|^ro|^sy|bety|skje|spå|bry|sky|flå|strø|kle|blø)$', '- r dde dd', '-'),
     ('[aeiouyæøå].', 'e er es et a ar ast ede ete ende ande', '-'),
@@ -110,37 +115,46 @@ SELECT languages, 'regular', '[aeiouyæøå]$', replace(endings, '_', letter), '
 
 INSERT INTO listed (languages, kind, root, endings, clitics)
 SELECT 'nb nn da', 'irregular', '^$|...', btrim(forms, E' \n'), '- s' FROM string_to_table('
-    bok boka boken bøker bøkene, bog bogen bøger bøgerne, bonde bonden bønder bøndene, bror broren brødre brødrene brør brørne,
-    datter datteren dattera døtre døtrene dotter dottera døtrer, far faren fedre fedrene fedrar fedrane,
-    mor mora moren mødre mødrene mødrer, mann mannen menn mennene, mand manden mænd mændene, barn barnet barna born borna børn børnene,
-    fot foten føtter føttene føter føtene, rot rota roten røtter røttene røter røtene, bot bota boten bøter bøtene,
-    hånd hånda hånden hand handa hender hendene, tann tanna tannen tenner tennene, natt natta natten netter nettene,
-    strand stranda stranden strender strendene, kraft krafta kraften krefter kreftene, stang stanga stangen stenger stengene,
-    tre treet trær trærne trea, kne kneet knær knærne, ku kua kyr kyrne kuer kuene, gås gåsa gjess gjessene,
-    øye øyet øyne øynene, liten lita lite lille små, gammel gammelt gamle gamal gamalt,
-    kollega kollegaen kolleger kollegene kollegaer kollegaene, konto kontoen konti kontoer', ',') forms;
+    bok boka boken bøker bøkene, bog bogen bøger bøgerne, bonde bonden bønder bøndene,
+    bror broren brødre brødrene brør brørne, datter datteren dattera døtre døtrene dotter dottera døtrer,
+    far faren fedre fedrene fedrar fedrane, mor mora moren mødre mødrene mødrer, mann mannen menn mennene,
+    mand manden mænd mændene, barn barnet barna born borna børn børnene,
+    fot foten føtter føttene føter føtene, rot rota roten røtter røttene røter røtene,
+    bot bota boten bøter bøtene, hånd hånda hånden hand handa hender hendene,
+    tann tanna tannen tenner tennene, natt natta natten netter nettene,
+    strand stranda stranden strender strendene, kraft krafta kraften krefter kreftene,
+    stang stanga stangen stenger stengene, tre treet trær trærne trea, kne kneet knær knærne,
+    ku kua kyr kyrne kuer kuene, gås gåsa gjess gjessene, øye øyet øyne øynene, liten lita lite lille små,
+    gammel gammelt gamle gamal gamalt, kollega kollegaen kolleger kollegene kollegaer kollegaene,
+    konto kontoen konti kontoer', ',') forms;
 INSERT INTO listed (languages, kind, root, endings)
 SELECT 'nb nn', 'strong', '^(|an|av|be|for|fore|fram|frem|gjen|gjennom|inn|ned|om|opp|over|på|til|under|ut|ved|del|unn)$',
     btrim(forms, E' \n') FROM string_to_table('
     be ber ba bad bedt, binde binder bind bandt batt bundet bunde, brenne brenner brant brann brent,
     bringe bringer brakte brakt, bryte bryter bryt brøt braut brutt brote, by byr bød baud budt bydd,
-    bære bærer bar båret bere ber bore, dra drar dreg dro drog dratt, drikke drikker drikk drakk drukket drukke,
-    drive driver driv drev dreiv drevet, dø dør døde dødd døy døyr døydde, falle faller fell falt fall,
-    finne finner finn fant fann funnet funne, fly flyr fløy flaug fløyet floge, forsvinne forsvinner forsvinn forsvant forsvann forsvunnet forsvunne,
+    bære bærer bar båret bere ber bore, dra drar dreg dro drog dratt,
+    drikke drikker drikk drakk drukket drukke, drive driver driv drev dreiv drevet,
+    dø dør døde dødd døy døyr døydde, falle faller fell falt fall, finne finner finn fant fann funnet funne,
+    fly flyr fløy flaug fløyet floge, forsvinne forsvinner forsvinn forsvant forsvann forsvunnet forsvunne,
     fortelle forteller fortalte fortalt fortelje fortel fortalde, fryse fryser frys frøs fraus frosset frose,
-    følge følger fulgte fulgt følgje følgjer følgde følgt, få får fikk fekk fått, gi gir ga gav gitt gje gjev gjeve,
-    gjelde gjelder gjeld gjaldt, gjøre gjør gjorde gjort gjere gjer, gripe griper grip grep greip grepet,
-    gråte gråter græt gråt gret grått, gå går gikk gjekk gått, hjelpe hjelper hjalp hjulpet hjelpt,
-    holde holder holdt halde held heldt, komme kommer kom kommet kome kjem, legge legger la lagt leggje legg,
-    ligge ligger lå ligget liggje ligg låg, løpe løper løp løpt, rive river riv rev reiv revet, se ser så sett sjå såg,
-    selge selger solgte solgt selje sel selde seld, sette setter satte satt setje set sett, si sier sa sagt seie seier,
+    følge følger fulgte fulgt følgje følgjer følgde følgt, få får fikk fekk fått,
+    gi gir ga gav gitt gje gjev gjeve, gjelde gjelder gjeld gjaldt, gjøre gjør gjorde gjort gjere gjer,
+    gripe griper grip grep greip grepet, gråte gråter græt gråt gret grått, gå går gikk gjekk gått,
+    hjelpe hjelper hjalp hjulpet hjelpt, holde holder holdt halde held heldt,
+    komme kommer kom kommet kome kjem, legge legger la lagt leggje legg,
+    ligge ligger lå ligget liggje ligg låg, løpe løper løp løpt, rive river riv rev reiv revet,
+    se ser så sett sjå såg, selge selger solgte solgt selje sel selde seld,
+    sette setter satte satt setje set sett, si sier sa sagt seie seier,
     sitte sitter satt sittet sitje sit sat sete, skjære skjærer skar skåret skjere skjer skore,
-    skrive skriver skriv skrev skreiv skrevet, skyte skyter skyt skjøt skaut skutt skote, slippe slipper slapp sluppet sleppe slepp,
-    slå slår slo slått slege, sove sover søv sov sovet, spørre spør spurte spurt spørje spurde, springe springer spring sprang sprunget,
-    stige stiger stig steg steig steget, stikke stikker stikk stakk stukket stukke, stjele stjeler stjal stjålet stele stel stal stole,
-    strekke strekker strakk strakte strukket, stå står sto stod stått, synge synger sang sunget syngje syng song sunge,
-    synke synker sank sunket søkke søkk sokk sokke, ta tar tek tok tatt teke, treffe treffer traff truffet trefte,
-    trekke trekker trakk trukket trekkje trekte, tvinge tvinger tvang tvunget, velge velger valgte valgt velje valde vald,
+    skrive skriver skriv skrev skreiv skrevet, skyte skyter skyt skjøt skaut skutt skote,
+    slippe slipper slapp sluppet sleppe slepp, slå slår slo slått slege, sove sover søv sov sovet,
+    spørre spør spurte spurt spørje spurde, springe springer spring sprang sprunget,
+    stige stiger stig steg steig steget, stikke stikker stikk stakk stukket stukke,
+    stjele stjeler stjal stjålet stele stel stal stole, strekke strekker strakk strakte strukket,
+    stå står sto stod stått, synge synger sang sunget syngje syng song sunge,
+    synke synker sank sunket søkke søkk sokk sokke, ta tar tek tok tatt teke,
+    treffe treffer traff truffet trefte, trekke trekker trakk trukket trekkje trekte,
+    tvinge tvinger tvang tvunget, velge velger valgte valgt velje valde vald,
     vinne vinner vinn vant vann vunnet vunne, vite vet visste visst veit', ',') forms;
 
 -- The other languages have their regular endings.
@@ -202,7 +216,8 @@ INSERT INTO listed (languages, kind, root, endings, clitics) VALUES
         ' issa issä ista istä illa illä ille ia iä', '-'),
     ('fi', 'regular', '...', 'nen sen sta stä set sten sia siä sessa sessä sesta sestä sella sellä selle seen', '-'),
     ('et', 'regular', '...', '- a e i u', '- d t s st l le lt ga ks sse de te'),
-    ('hu', 'regular', '...', '- k ok ek ak ök a e ja je i ai ei', '- t at et ot ban ben ba be bol nak nek ra re rol on en n val vel tol hoz ig'),
+    ('hu', 'regular', '...', '- k ok ek ak ök a e ja je i ai ei',
+        '- t at et ot ban ben ba be bol nak nek ra re rol on en n val vel tol hoz ig'),
     ('tr az', 'regular', '...', '- ler lar i u si su leri lari', '- i u e a yi yu ye ya in un nin nun de da te ta den dan ten tan'
         ' ni nu ne na nde nda nden ndan le la yle yla'),
     ('fa', 'regular', '..', '- ها های ان ات ی', '-'),
@@ -212,7 +227,8 @@ INSERT INTO listed (languages, kind, root, endings, prefixes) VALUES
     ('ar', 'regular', '...', '- ة ات ون ين ان ا ها ه هم', '- ال و وال ب بال ل لل'),
     ('he', 'regular', '...', '- ים ות ה ת', '- ה ו ב ל מ ש וה שה מה');
 INSERT INTO listed (languages, kind, root, endings)
-SELECT 'de', 'regular', '^', replace(replace(replace('1_ 1_s 1_es 1_e 2_ 2_e 2_en 2_er 2_ern 2_n', '_', tail), '1', plain), '2', umlaut)
+SELECT 'de', 'regular', '^',
+    replace(replace(replace('1_ 1_s 1_es 1_e 2_ 2_e 2_en 2_er 2_ern 2_n', '_', tail), '1', plain), '2', umlaut)
 FROM (VALUES ('a', 'ä'), ('o', 'ö')) vowels (plain, umlaut),
     string_to_table('ch d dt fen ft g ter ld ll lk m mpf n nd ng nn ck hn pf rf rt rzt ss t tt tz um us uf', ' ') tail
 UNION ALL  -- Dutch spells a long vowel once, and a short one with two consonants, when an ending follows.

@@ -5,16 +5,19 @@ SET LOCAL search_path = newsrake_data;
 CREATE FUNCTION search_terms(query text) RETURNS TABLE (clause bigint, excluded boolean, is_prefix boolean, words text[])
 LANGUAGE sql STABLE ROWS 2 BEGIN ATOMIC
     WITH tokens AS (
-        SELECT place, part[1] <> '' AS minus, part[3] AS bare, coalesce(part[2], part[3]) AS typed, count(*) OVER () AS tokens
+        SELECT place, part[1] <> '' AS minus, part[3] AS bare, coalesce(part[2], part[3]) AS typed,
+            count(*) OVER () AS tokens
         FROM regexp_matches(
             translate(regexp_replace(normalize(query), '[\s\u00a0\u2000-\u200a\u202f\u3000\ufeff]+', ' ', 'g'), '“”„«»「」', '"""""""'),
             '([-–−]?)(?:"([^"]*)"?|([^ "]+))', 'g'
         ) WITH ORDINALITY AS t (part, place)
     ), read AS (
-        SELECT *, CASE WHEN NOT minus AND tokens > 1 AND (bare IN ('or', 'Or', 'OR', 'AND', 'NOT')) THEN lower(bare) END AS operator
+        SELECT *,
+            CASE WHEN NOT minus AND tokens > 1 AND bare IN ('or', 'Or', 'OR', 'AND', 'NOT') THEN lower(bare) END AS operator
         FROM tokens WHERE btrim(plain_words(typed)) <> ''
     ), signed AS (
-        SELECT *, lag(operator, 1, '') OVER by_place AS before, minus OR (lag(operator) OVER by_place = 'not') IS TRUE AS excluded
+        SELECT *, lag(operator, 1, '') OVER by_place AS before,
+            minus OR (lag(operator) OVER by_place = 'not') IS TRUE AS excluded
         FROM read WINDOW by_place AS (ORDER BY place)
     ), numbered AS (
         SELECT *, count(*) FILTER (WHERE NOT excluded AND before IS DISTINCT FROM 'or') OVER (ORDER BY place) AS clause
@@ -22,8 +25,10 @@ LANGUAGE sql STABLE ROWS 2 BEGIN ATOMIC
     )
     SELECT clause, excluded, typed ~ '[^ *]{2}\*$', array_remove(string_to_array(plain_words(spelling), ' '), '')
     FROM numbered, unnest(ARRAY[
+        -- A genitive's s is a word of its own in the index, and need not be there.
         regexp_replace(typed, '(?<=[^ [:punct:]])[''’´`][sS]\M', '', 'g'),
-        CASE WHEN bare ~ '^[^[:digit:][:punct:]]+([-‐‑][^[:punct:]]+)+$' THEN translate(bare, '-‐‑', '') END  -- e-post is also epost
+        -- A typed e-post is also epost.
+        CASE WHEN bare ~ '^[^[:digit:][:punct:]]+([-‐‑][^[:punct:]]+)+$' THEN translate(bare, '-‐‑', '') END
     ]) spelling WHERE btrim(plain_words(spelling)) <> '';
 END;
 
@@ -33,7 +38,8 @@ CREATE FUNCTION searched_languages(language text) RETURNS text[] LANGUAGE sql ST
         UNION ALL SELECT (SELECT min(language) FROM search_texts WHERE language > code) FROM stored WHERE code IS NOT NULL
     )
     SELECT coalesce(array_agg(code), '{}') FROM stored
-    WHERE code = coalesce(lower(searched_languages.language), code) OR lower(searched_languages.language) = 'no' AND code IN ('nb', 'nn');
+    WHERE code = coalesce(lower(searched_languages.language), code)
+        OR lower(searched_languages.language) = 'no' AND code IN ('nb', 'nn');
 END;
 
 -- A query for any of these words. `mark` is as in `words_to_search`. It is tried on every match, so it is nested to stop at
@@ -70,7 +76,8 @@ BEGIN
             WHEN prose ~* (in_mid_sentence || word || '[,.!?]\s') THEN 'last in a clause'
             WHEN prose ~* (in_mid_sentence || word || ending) THEN 'name' END AS use
         FROM sample, LATERAL (
-            SELECT concat(E'\n', lead, E'\n', left(body, 50000), E'\n') AS prose FROM newsrake_data.articles WHERE id = article_id OFFSET 0
+            SELECT concat(E'\n', lead, E'\n', left(body, 50000), E'\n') AS prose
+            FROM newsrake_data.articles WHERE id = article_id OFFSET 0
         ) a WHERE place <= 12
     ), judged AS (
         SELECT language, 8 * count(*) FILTER (WHERE use = 'word') < count(*) FILTER (WHERE use <> 'word') AS is_name
@@ -83,7 +90,8 @@ END $$;
 
 -- A name has only a genitive: "Jensen" is no form of "Jens", nor "Williams" of "William". It is one itself, as "Norges"
 -- is, if it ends no clause and is a name without its s too. The English names of peoples and parties have plurals.
-CREATE FUNCTION name_forms(word text, languages text[]) RETURNS TABLE (language text, forms text[]) LANGUAGE sql STABLE ROWS 2
+CREATE FUNCTION name_forms(word text, languages text[]) RETURNS TABLE (language text, forms text[])
+LANGUAGE sql STABLE ROWS 2
 BEGIN ATOMIC
     WITH bare AS MATERIALIZED (SELECT language FROM named_in(left(word, -1), languages) WHERE word LIKE '__%s')
     SELECT language, CASE
@@ -97,7 +105,8 @@ END;
 -- What to ask of the index in each language. It has no positions, so a phrase is then looked for in the words themselves.
 -- `bonuses` are the queries that add `weights` to the score, which the number of `clauses` then divides.
 CREATE FUNCTION search_plan(query text, languages text[])
-RETURNS TABLE (language text, wanted tsquery, phrases text[], excluded_phrases text[], bonuses tsquery[], weights integer[], clauses bigint)
+RETURNS TABLE (language text, wanted tsquery, phrases text[], excluded_phrases text[],
+    bonuses tsquery[], weights integer[], clauses bigint)
 LANGUAGE sql STABLE ROWS 2 BEGIN ATOMIC
     WITH terms AS MATERIALIZED (
         SELECT *, row_number() OVER () AS term, cardinality(words) > 1 AS is_phrase FROM search_terms(query)
@@ -110,17 +119,21 @@ LANGUAGE sql STABLE ROWS 2 BEGIN ATOMIC
             CROSS JOIN LATERAL (SELECT is_prefix AND place = cardinality(words) AS is_cut) cut
             LEFT JOIN names n ON (n.term, n.language) = (t.term, code)
     ), sought AS MATERIALIZED (
-        SELECT term, language, mark, weight, '(' || string_agg(any_lexeme(language, mark, forms, is_cut), ' & ') || ')' AS lexemes,
+        SELECT term, language, mark, weight,
+            '(' || string_agg(any_lexeme(language, mark, forms, is_cut), ' & ') || ')' AS lexemes,
             -- "Blair's plan" has an s between its words.
-            string_agg(' (?:' || array_to_string(forms, '|') || ')' || CASE WHEN is_cut THEN '[^ ]*' ELSE '' END, ' *(?: s *)?' ORDER BY place)
+            string_agg(' (?:' || array_to_string(forms, '|') || ')' || CASE WHEN is_cut THEN '[^ ]*' ELSE '' END,
+                ' *(?: s *)?' ORDER BY place)
                 || ' ' AS pattern
         FROM inflected, (VALUES ('', 0), ('^', 4), ('#', 2), ('+', 1)) marks (mark, weight) GROUP BY 1, 2, 3, 4
     ), clauses AS (
         SELECT language, excluded, bool_or(is_phrase) AS has_phrase, '(' || string_agg(lexemes, ' | ') || ')' AS lexemes,
             string_agg(pattern, '|') AS pattern
-        FROM sought JOIN terms USING (term) WHERE mark = '' GROUP BY language, excluded, CASE WHEN excluded THEN term ELSE clause END
+        FROM sought JOIN terms USING (term) WHERE mark = ''
+        GROUP BY language, excluded, CASE WHEN excluded THEN term ELSE clause END
     ), scoring AS (
-        SELECT language, array_agg(lexemes::tsquery) AS bonuses, array_agg(weight) AS weights, count(DISTINCT clause) AS clauses
+        SELECT language, array_agg(lexemes::tsquery) AS bonuses, array_agg(weight) AS weights,
+            count(DISTINCT clause) AS clauses
         FROM sought JOIN terms USING (term) WHERE mark <> '' AND NOT excluded GROUP BY 1
     )
     SELECT language, wanted, phrases, excluded_phrases, bonuses, weights, clauses FROM (
@@ -148,32 +161,38 @@ DECLARE
     plan record;
 BEGIN
     IF length(query) > 300 THEN
-        RAISE invalid_parameter_value USING MESSAGE = format('a query may have 300 characters, and this has %s', length(query));
+        RAISE invalid_parameter_value
+            USING MESSAGE = format('a query may have 300 characters, and this has %s', length(query));
     END IF;
     FOR plan IN SELECT * FROM search_plan(query, searched_languages(language)) LOOP
         RETURN QUERY
         SELECT t.article_id, 1 + coalesce(b.bonus::float / plan.clauses, 0), t.dated_at, t.duplicate_of
         FROM (SELECT * FROM search_texts s WHERE lexemes(s.language, s.words) @@ plan.wanted OFFSET 0) t
         LEFT JOIN (
-            SELECT marked.article_id, sum(weight) AS bonus FROM unnest(plan.bonuses, plan.weights) AS each (bonus, weight), LATERAL (
+            SELECT marked.article_id, sum(weight) AS bonus
+            FROM unnest(plan.bonuses, plan.weights) AS each (bonus, weight), LATERAL (
                 SELECT s.article_id FROM search_texts s WHERE lexemes(s.language, s.words) @@ each.bonus OFFSET 0
             ) marked GROUP BY 1
         ) b ON b.article_id = t.article_id
         WHERE (source IS NULL OR lower(t.source) = lower(source)) AND (among IS NULL OR t.article_id = ANY (among))
             AND (since IS NULL OR t.dated_at >= since) AND (until IS NULL OR t.dated_at < until)
-            AND (plan.phrases IS NULL AND plan.excluded_phrases IS NULL OR has_phrases(t.words, plan.phrases, plan.excluded_phrases));
+            AND (plan.phrases IS NULL AND plan.excluded_phrases IS NULL
+                OR has_phrases(t.words, plan.phrases, plan.excluded_phrases));
     END LOOP;
 END $$;
 
-CREATE FUNCTION has_phrases(words text, wanted text[], excluded text[]) RETURNS boolean LANGUAGE plpgsql IMMUTABLE COST 1000 AS $$
+CREATE FUNCTION has_phrases(words text, wanted text[], excluded text[]) RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE COST 1000 AS $$
 BEGIN
     RETURN words ~ ALL (coalesce(wanted, '{}')) AND NOT words ~ ANY (coalesce(excluded, '{}'));
 END $$;
 
 -- It has no settings of its own, so that it is inlined and a caller's LIMIT spares most of the sort.
-CREATE FUNCTION newsrake.search(query text, language text DEFAULT NULL) RETURNS TABLE (article_id bigint, score double precision)
+CREATE FUNCTION newsrake.search(query text, language text DEFAULT NULL)
+RETURNS TABLE (article_id bigint, score double precision)
 LANGUAGE sql STABLE BEGIN ATOMIC
-    SELECT article_id, score FROM search_matches(query, language) ORDER BY score DESC, dated_at DESC NULLS LAST, article_id DESC;
+    SELECT article_id, score FROM search_matches(query, language)
+    ORDER BY score DESC, dated_at DESC NULLS LAST, article_id DESC;
 END;
 
 COMMENT ON FUNCTION newsrake.search IS

@@ -17,7 +17,8 @@ LANGUAGE sql STABLE ROWS 20 SET jit = off SET enable_seqscan = off SET work_mem 
         ) found ORDER BY article_id DESC LIMIT 300
     ), tags AS MATERIALIZED (
         SELECT k.tag, k.key, k.kind, latest.language, count(*) AS articles, ' ' || plain_words(k.tag) AS words
-        FROM latest, LATERAL (SELECT * FROM newsrake.keyphrases WHERE article_id = latest.article_id OFFSET 0) k GROUP BY 1, 2, 3, 4
+        FROM latest, LATERAL (SELECT * FROM newsrake.keyphrases WHERE article_id = latest.article_id OFFSET 0) k
+        GROUP BY 1, 2, 3, 4
     )
     SELECT tag, key, kind, language FROM (
         SELECT DISTINCT ON (key) *, sum(articles) OVER (PARTITION BY key) AS in_all FROM tags
