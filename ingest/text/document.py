@@ -294,11 +294,11 @@ class Document:
 
     def ngrams(self, longest: int, stem: bool = True) -> list[Hashes]:
         """Return for n from 1 the hash of the n words that start at each position, whatever parts them."""
-        return _ngrams(self.stem if stem else self.word, longest)
-
-    def lemma_ngrams(self, longest: int) -> list[Hashes]:
-        """As `ngrams`, but equal where the dictionary forms are."""
-        return _ngrams(self.lemma, longest)
+        words = self.stem if stem else self.word
+        grams = [words]
+        for n in range(1, longest):
+            grams.append(extend(grams[-1][:-1], words[n:]))
+        return grams
 
     def written(self, first: int, last: int) -> str:
         """Return the words from `first` up to but not including `last` as they stand, on one line."""
@@ -310,10 +310,3 @@ class Document:
     def key(self, first: int, last: int, stem: bool = True) -> str:
         words = self.folded(first, last)
         return " ".join(map(self.language.stem, words) if stem else words)
-
-
-def _ngrams(words: Hashes, longest: int) -> list[Hashes]:
-    grams = [words]
-    for n in range(1, longest):
-        grams.append(extend(grams[-1][:-1], words[n:]))
-    return grams
