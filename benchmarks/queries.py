@@ -42,7 +42,7 @@ LOOK_UPS = {
     "state by address": "SELECT * FROM urls WHERE url = %(url)s",
 }
 PAGES = """/ /?span=month /rising /rising?period=week /search /search?q={phrase} /articles/{id} /feeds /failures
-    /stoplist /healthz /metrics"""
+    /events /search.atom?q={phrase} /stoplist /healthz /metrics"""
 
 
 def recipes() -> dict[str, str]:
