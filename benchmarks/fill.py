@@ -125,7 +125,7 @@ def clone(database_url: str, count: int, days: float = 60) -> None:
         db.execute("ALTER INDEX search_texts_by_word ALTER 1 SET STATISTICS 0")
         db.commit()
         db.autocommit = True
-        db.execute("VACUUM (ANALYZE, PROCESS_TOAST false)")
+        db.execute("VACUUM ANALYZE")
 
 
 def fill_counts(engine: Engine, rounds: int) -> None:
