@@ -113,7 +113,7 @@ def _settle_doubts(
                 alone = outcome.doubt.degree is Degree.STRONG and not company.sharing
                 shared.update([] if alone else [text_of(outcome.served)])
                 error = PassingError("stand_in", outcome.doubt.why if alone else SHARED)
-                outcome = Setback(judge(error, task.status.attempts, retries), outcome.page, outcome.served)
+                outcome = Setback(judge(error, task.status.tries, retries), outcome.page, outcome.served)
         settled.append((task, outcome))
     witnesses.take_back(shared, judge(PassingError("stand_in", SHARED), 0, retries))
     return settled

@@ -56,6 +56,13 @@ class Status(NamedTuple):
     looks: int = 0
     """How often that doubted text has come again."""
     from_feed: bool = False
+    forgiven: int = 0
+    """The attempts before it came into doubt. The story may be yet to come, and must then have all its tries."""
+
+    @property
+    def tries(self) -> int:
+        """The attempts that count towards giving up."""
+        return self.attempts - self.forgiven
 
     @property
     def fault(self) -> str | None:
@@ -139,12 +146,11 @@ def _redone(status: Status) -> Status:
 
 def _fetched(status: Status, arrival: Arrival) -> tuple[Status, float | None]:
     unchanged = status.unchanged + 1 if arrival.text == "unchanged" else 0
-    # The story may be yet to come, and must then have its tries, however many went before.
     doubt_begins = arrival.served and not status.doubted
     done = Status(
         state="stored",
         fresh=status.fresh,
-        attempts=1 if doubt_begins else status.attempts + 1,
+        attempts=status.attempts + 1,
         revisions=status.revisions + (arrival.text == "revised"),
         unchanged=unchanged,
         reissued=status.reissued and 0 < unchanged < LOOKS_FOR_NEW_ISSUE,
@@ -152,6 +158,7 @@ def _fetched(status: Status, arrival: Arrival) -> tuple[Status, float | None]:
         doubted=arrival.served,
         looks=looks_at(status, arrival.served),
         from_feed=arrival.page_fault is not None,
+        forgiven=status.attempts if doubt_begins else status.forgiven,
     )
     waits = [arrival.second_look]
     if fault := arrival.page_fault:
@@ -230,7 +237,7 @@ def _revised(status: Status, change: Change, since_fetch: float) -> tuple[Status
     is_news = change != "time" or not status.unchanged
     status = status._replace(reissued=status.reissued or change == "entry")
     if is_news or (status.state == "stored" and status.reason is None):
-        status = status._replace(attempts=0)
+        status = status._replace(attempts=0, forgiven=0)
     if status.stage == "fetch" and status.state == "pending":
         return status._replace(fresh=status.fresh or is_news), None
     if status.stage == "fetch" and status.state == "working":
@@ -270,5 +277,5 @@ def requeued(status: Status, stage: Stage) -> Step | None:
     reason = None if status.reason == "removed" else status.reason
     again = status._replace(state="pending", stage=stage, fresh=False, reason=reason, crashes=0)
     if stage == "fetch":
-        return Step(again._replace(attempts=0, unchanged=0, owed=False), NOW)
+        return Step(again._replace(attempts=0, forgiven=0, unchanged=0, owed=False), NOW)
     return Step(again, None if status.owed else NOW)

@@ -21,7 +21,7 @@ REVISIONS_A_LOOK = 3
 
 def finish(pipeline: Pipeline, reads: Sequence[Read]) -> list[Outcome]:
     arrivals = [
-        Arrival(each.task.url, each.article, each.page, each.task.labels, each.task.status.attempts) for each in reads
+        Arrival(each.task.url, each.article, each.page, each.task.labels, each.task.status.tries) for each in reads
     ]
     return [_settled(pipeline, *pair) for pair in zip(reads, pipeline.outcomes(arrivals), strict=True)]
 
@@ -34,7 +34,7 @@ def _settled(pipeline: Pipeline, read: Read, outcome: Outcome) -> Outcome:
         outcome = replace(outcome, verdict=_in_view_of(task, outcome.verdict, pipeline.retries))
         return _from_feed(pipeline, task, outcome) or replace(outcome, served=read.served, reached=read.reached)
     if read.missing_page:
-        outcome = replace(outcome, second_look=judge(read.missing_page, task.status.attempts, pipeline.retries).wait)
+        outcome = replace(outcome, second_look=judge(read.missing_page, task.status.tries, pipeline.retries).wait)
     if read.doubt is None:
         return outcome
     looks_taken = looks_at(task.status, read.served) + task.status.revisions // REVISIONS_A_LOOK
@@ -48,7 +48,7 @@ def _in_view_of(task: Task, verdict: Verdict, retries: Retries) -> Verdict:
     if not task.kept_entry and verdict.state != "retrying" and not verdict.may_be_hosts_fault:
         return verdict._replace(wait=None)  # No feed vouches for it.
     if task.status.fault not in (None, verdict.reason):
-        return after_other_fault(verdict, task.status.attempts, retries)
+        return after_other_fault(verdict, task.status.tries, retries)
     return verdict
 
 

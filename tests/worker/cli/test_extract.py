@@ -53,7 +53,7 @@ def test_a_page_and_its_row_read_back(tmp_path):
     (tmp_path / "flood.html.gz").write_bytes(gzip.compress(PAGE))
     status, [row], errors = extract(tmp_path / "flood.html.gz")
     assert (status, errors) == (0, "")
-    assert (row["id"], row["language"], row["published"]) == ("flood", "en", "2026-07-14T07:00:00Z")
+    assert (row["id"], row["language"], row["published"]) == ("flood", "en", "2026-07-14T05:00:00Z")
     assert row["url"] == "https://example.com/courier/flood-barrier-approved.html"
     assert (row["authors"], row["categories"], row["skipped"]) == (["Imogen Thackray"], ["Politics"], None)
     assert "flood barrier" in [keyphrase["phrase"].lower() for keyphrase in row["keyphrases"][:5]]

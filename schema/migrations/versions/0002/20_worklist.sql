@@ -1,6 +1,6 @@
 SET LOCAL search_path = newsrake_data;
 
--- schema/worklist/states.py describes the first seven.
+-- schema/worklist/states.py describes the first eight.
 ALTER TABLE urls
     ADD unchanged integer NOT NULL DEFAULT 0,
     ADD owed boolean NOT NULL DEFAULT false,
@@ -9,6 +9,7 @@ ALTER TABLE urls
     ADD doubted text COLLATE "C",
     ADD looks integer NOT NULL DEFAULT 0,
     ADD from_feed boolean NOT NULL DEFAULT false,
+    ADD forgiven integer NOT NULL DEFAULT 0,
     ADD redirect text,  -- where redirects led before that host's turn was due; the next attempt goes on from there
     ADD redirect_host text COLLATE "C";
 UPDATE urls SET from_feed = true WHERE reason = 'feed_text';
