@@ -23,6 +23,8 @@ SAME = [
     ("en", "withdraw withdrew withdrawn"),
     ("nb", "kommune kommunen kommunenes kommuner"),
     ("nb", "lærer læreren lærere lærernes"),
+    ("nb", "seer seeren seere seerne"),
+    ("da", "bil bilen bilerne"),
     ("nb", "sykkel sykkelen sykler syklene"),
     ("nb", "medlem medlemmet medlemmer"),
     ("nb", "lærebok læreboka lærebøkene"),
@@ -49,6 +51,8 @@ SAME = [
 ]
 APART = [
     ("en", "hospital hospitality"),
+    ("nb", "leserne lese"),
+    ("nb", "bydd by"),
     ("en", "universe university"),
     ("en", "new news"),
     ("en", "hop hoping"),

@@ -81,9 +81,9 @@ UNION ALL SELECT 'en', 'irregular', '^$', btrim(forms, E' \n') FROM string_to_ta
 -- Bokmål, Nynorsk and Danish share their rows, since a text may mix them and a reader types either.
 INSERT INTO listed (languages, kind, root, endings, clitics)
 SELECT 'nb nn da', 'regular', * FROM (VALUES
-    ('^(?=..).*[aeiouyæøå]', '- en et a er ene ar ane erne', '- s'),
-    ('^(?=..).*[aeiouyæøå]', 'e en et a er ene ar ane erne', '- s'),
-    ('[aeiouyæøå].', 'er eren ere erne ar aren arar arane', '- s'),
+    ('^(?=..).*[aeiouyæøå]', '- en et a er ene ar ane', '- s'),
+    ('^(?=..).*[aeiouyæøå]', 'e en et a er ene ar ane', '- s'),
+    ('[aeiouyæøå].|^se$', 'er eren ere erne ar aren arar arane', '- s'),
     ('[aeiouyæøå]', 'el elen elet let la ler lene lar lane elt le', '- s'),
     ('[aeiouyæøå].*[tdgk]$', 'er eren eret ret re rer rene ra rar rane', '- s'),
     ('[aeiouyæøå]', 'm mmen mmet mma mmer mmene mmar mmane', '- s'),
@@ -106,6 +106,9 @@ SELECT 'nb nn da', 'regular', * FROM (VALUES
         'e er es te t ende ande', '-'),
     ('.([aeiouyæøå][gv]|ei|øy)$', 'e er es de d', '-')
 ) regular
+UNION ALL  -- In Norwegian only a noun in -er has this plural: "seerne" is no form of "se".
+SELECT 'da', 'regular', '^(?=..).*[aeiouyæøå]', endings, '- s'
+FROM (VALUES ('- en et er erne'), ('e en et er erne')) danish (endings)
 UNION ALL  -- A double consonant is single before another: sykkel and sykler, and Danish hotel and hoteller.
 SELECT languages, 'regular', '[aeiouyæøå]$', replace(endings, '_', letter), '- s' FROM (VALUES
     ('nb nn da', '__el __elen __elet _ler _lene _lar _lane _let _le'),
@@ -127,11 +130,12 @@ SELECT 'nb nn da', 'irregular', '^$|...', btrim(forms, E' \n'), '- s' FROM strin
     ku kua kyr kyrne kuer kuene, gås gåsa gjess gjessene, øye øyet øyne øynene, liten lita lite lille små,
     gammel gammelt gamle gamal gamalt, kollega kollegaen kolleger kollegene kollegaer kollegaene,
     konto kontoen konti kontoer', ',') forms;
+-- An infinitive that is far commoner as a noun, such as "by", is left out.
 INSERT INTO listed (languages, kind, root, endings)
 SELECT 'nb nn', 'strong', '^(|an|av|be|for|fore|fram|frem|gjen|gjennom|inn|ned|om|opp|over|på|til|under|ut|ved|del|unn)$',
     btrim(forms, E' \n') FROM string_to_table('
     be ber ba bad bedt, binde binder bind bandt batt bundet bunde, brenne brenner brant brann brent,
-    bringe bringer brakte brakt, bryte bryter bryt brøt braut brutt brote, by byr bød baud budt bydd,
+    bringe bringer brakte brakt, bryte bryter bryt brøt braut brutt brote, byr bød baud budt bydd,
     bære bærer bar båret bere ber bore, dra drar dreg dro drog dratt,
     drikke drikker drikk drakk drukket drukke, drive driver driv drev dreiv drevet,
     dø dør døde dødd døy døyr døydde, falle faller fell falt fall, finne finner finn fant fann funnet funne,
