@@ -10,6 +10,7 @@ from ingest.keyphrases.results import Keyphrase
 from ingest.keyphrases.terms import terms
 from ingest.labels.classifier import Classifier, Verdict, classify
 from ingest.stoplist.corpus import Corpus
+from ingest.stoplist.counts import Counts
 from ingest.stoplist.tally import tallies
 from ingest.text.batches import in_batches
 from ingest.text.document import Document
@@ -29,6 +30,11 @@ class Knowledge(NamedTuple):
 
 
 NO_KNOWLEDGE = Knowledge()
+
+
+def knowledge_of(counts: Counts) -> Knowledge:
+    """An article alone is no corpus: it says nothing of what is common."""
+    return Knowledge(Corpus.from_counts(counts)) if counts.articles > 1 else NO_KNOWLEDGE
 
 
 class Tokenised:
@@ -79,15 +85,19 @@ def analyse_together(articles: Sequence[Article], extractor: Extractor) -> list[
     """Analyse articles in any languages against the corpus that they make up themselves, as `extract` does."""
     tokenised: dict[tuple[Article, ...], Tokenised] = {}
     by_language: dict[str, list[bytes]] = {}
+    knowledge: dict[str, Knowledge] = {}
 
     def count(batch: list[Article]) -> list[bytes]:
         tokenised[tuple(batch)] = Tokenised(batch)
         return tokenised[tuple(batch)].tallies
 
     def rank(batch: list[Article]) -> list[Analysis]:
-        return analyse_batch(tokenised[tuple(batch)], extractor, Knowledge(corpora[batch[0].language]))
+        return analyse_batch(tokenised[tuple(batch)], extractor, knowledge[batch[0].language])
 
     for article, tally in zip(articles, in_batches(count, articles), strict=True):
         by_language.setdefault(article.language, []).append(tally)
-    corpora = {language: Corpus.from_tallies(language, own) for language, own in by_language.items()}
+    for language, own in by_language.items():
+        counts = Counts(language)
+        counts.fold(own)
+        knowledge[language] = knowledge_of(counts)
     return in_batches(rank, articles)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ingest.analysis import NO_CANDIDATES, UNSEGMENTED, Knowledge, Tokenised, analyse, analyse_batch
+from ingest.analysis import NO_CANDIDATES, UNSEGMENTED, Knowledge, Tokenised, analyse, analyse_batch, analyse_together
 from ingest.article.model import Article
 from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.options import KeyphraseOptions
@@ -90,3 +90,11 @@ def test_an_article_that_raises_fails_alone():
     made = [Article(title, "", "", "en") for title in ("1", "x", "3")]
     first, second, third = failing_alone(lambda batch: [int(article.title) for article in batch], made)
     assert (first, third) == (1, 3) and isinstance(second, ValueError)
+
+
+def test_an_article_that_is_alone_in_its_language_has_no_corpus():
+    made = [Article("Ferry", "", " ".join(PIECES[n:]), code) for n, code in enumerate(("en", "nb", "nb"))]
+    extractor = Extractor(KeyphraseOptions())
+    lone, paired, _ = analyse_together(made, extractor)
+    assert lone == analyse(made[0], extractor)
+    assert paired != analyse(made[1], extractor)

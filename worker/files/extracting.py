@@ -11,13 +11,12 @@ from typing import NamedTuple, Self
 
 import zstandard
 
-from ingest.analysis import Analysis, Knowledge, Tokenised, analyse_batch
+from ingest.analysis import NO_KNOWLEDGE, Analysis, Knowledge, Tokenised, analyse_batch, knowledge_of
 from ingest.article.model import Article
 from ingest.errors import InputError, NewsrakeError, RejectedError, UsageError
 from ingest.keyphrases.extractor import Extractor
 from ingest.sources.read import to_article
 from ingest.sources.record import Record, unreadable
-from ingest.stoplist.corpus import Corpus
 from ingest.stoplist.counts import Counts
 from ingest.text.batches import failing_alone
 from ingest.web.page import Page
@@ -69,7 +68,7 @@ class Extraction:
 
     def __init__(self, extractor: Extractor, processes: int, seconds: float, report: Callable[[str], None]) -> None:
         self._extractor, self._processes, self._seconds, self._report = extractor, processes, seconds, report
-        self._corpora: dict[str, Corpus] = {}
+        self._knowledge: dict[str, Knowledge] = {}
         self._sizes: list[int] = []
         self.rows = 0
 
@@ -99,13 +98,13 @@ class Extraction:
                 advance(result.records)
         for language in {*counts, *waiting}:
             total = _folded(counts.pop(language) if language in counts else Counts(language), waiting[language])
-            self._corpora[language] = Corpus.from_counts(total)
+            self._knowledge[language] = knowledge_of(total)
 
     def rank(self) -> Generator[list[bytes], None, None]:
         """Yield the rows as lines of JSON, in the order of the input."""
         self._spool.seek(0)
         batches = map(self._spool.read, self._sizes)
-        work = partial(_rank, self._extractor, self._corpora, self._seconds)
+        work = partial(_rank, self._extractor, self._knowledge, self._seconds)
         with closing(contained(work, batches, self._processes, _packed_singly)) as results:
             for result in results:
                 if isinstance(result, Lost):
@@ -180,14 +179,14 @@ def _article_or_line(record: Record) -> Article | bytes:
         return json_line(row_of(nothing, Analysis([], [], b"", error.detail), skipped=error.reason))
 
 
-def _rank(extractor: Extractor, corpora: dict[str, Corpus], seconds: float, packed: bytes) -> SecondPass:
+def _rank(extractor: Extractor, knowledge: dict[str, Knowledge], seconds: float, packed: bytes) -> SecondPass:
     waiting, result = _unpack(packed), SecondPass()
     ready = {each.document.articles: each for each in waiting.tokenised}
 
     def lines_of(batch: list[Article]) -> list[bytes]:
         with time_limit(seconds):
             tokenised = ready.get(tuple(batch)) or Tokenised(batch)
-            analyses = analyse_batch(tokenised, extractor, Knowledge(corpora.get(batch[0].language)))
+            analyses = analyse_batch(tokenised, extractor, knowledge.get(batch[0].language, NO_KNOWLEDGE))
             return list(map(json_line, map(row_of, batch, analyses)))
 
     lines = iter(failing_alone(lines_of, [item for _, item in waiting.items if isinstance(item, Article)]))
