@@ -1,4 +1,4 @@
-"""Time `newsrake extract` on one page, on a corpus beside YAKE, on a very long article and on many articles.
+"""Time `extract` on one page, on a corpus beside YAKE, on a very long article and on many articles, and from Python.
 
     python -m benchmarks.extract data [--articles 100000]
 
@@ -13,8 +13,10 @@ import time
 from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 
-from benchmarks.common import EXTRACT, YAKE, children_cpu_seconds, command_line
+from benchmarks.common import EXTRACT, YAKE, children_cpu_seconds, command_line, read_pages, read_rows
+from ingest import extract, extract_all
 
 
 def megabytes(process: int) -> float:
@@ -38,6 +40,19 @@ def measure(name: str, path: Path, command: tuple[str, ...] = EXTRACT) -> None:
     print(f"{name:28} {seconds:7.2f} s {spent:7.2f} s CPU {peak:5.0f} MB", flush=True)
 
 
+def from_python(articles: list[dict[str, str]], pages: list[bytes]) -> None:
+    def seconds(function, *arguments, **fields):
+        start = time.perf_counter()
+        function(*arguments, **fields)
+        return time.perf_counter() - start
+
+    texts = [{part: article[part] for part in ("title", "lead", "body")} for article in articles]
+    print(f"Python: the first call {seconds(extract, **texts[0]):.2f} s")
+    print(f"  an article {1000 * median(seconds(extract, **text) for text in texts[: len(pages)]):.1f} ms")
+    print(f"  a page {1000 * median(seconds(extract, html=page) for page in pages):.1f} ms")
+    print(f"  all {len(texts):,} articles {seconds(extract_all, texts):.2f} s")
+
+
 def main() -> None:
     parser = command_line(__doc__)
     parser.add_argument("data", type=Path, help="a folder with pages/*.html.gz and categories/bbc_en.jsonl")
@@ -58,6 +73,7 @@ def main() -> None:
         with made.open("wb") as file:
             file.writelines(islice(cycle(lines), arguments.articles))
         measure(f"{arguments.articles:,} articles", made)
+    from_python(read_rows(corpus), read_pages(arguments.data / "pages"))
 
 
 if __name__ == "__main__":

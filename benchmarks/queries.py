@@ -1,4 +1,4 @@
-"""Time the cookbook's queries, look-ups and the dashboard's pages, and weigh the export, on a filled database.
+"""Time each way of reading a filled database: SQL, the dashboard, the HTTP API, the commands and the export.
 
     export NEWSRAKE_HOME=/tmp/large
     python -m benchmarks.fill 200000 data/categories/{bbc_en,norec_vg_no}.jsonl
@@ -9,6 +9,7 @@ Each figure is the median and the slowest of five tries, after one that warms th
 """
 
 import re
+import shlex
 import socket
 import statistics
 import subprocess
@@ -42,7 +43,12 @@ LOOK_UPS = {
     "state by address": "SELECT * FROM urls WHERE url = %(url)s",
 }
 PAGES = """/ /?span=month /rising /rising?period=week /search /search?q={phrase} /articles/{id} /feeds /failures
-    /events /search.atom?q={phrase} /stoplist /healthz /metrics"""
+    /events /events/{event} /search?key={key} /search?q={url} /search.atom?q={phrase} /stoplist /healthz /metrics
+    /api/articles /api/articles?q={phrase} /api/articles/{id} /api/events?since=24h /api/events/{event}"""
+COMMANDS = """sql 'select 1'; status; explain {id}; explain {url}; search {phrase}; search --since 1d; feeds list;
+    changes --after {cursor}; changes --after {cursor} --match {phrase}; stoplist show -l en; classifier list;
+    requeue --failed --dry-run; requeue --stale --dry-run"""
+LATEST_CHANGES = 1000
 
 
 def recipes() -> dict[str, str]:
@@ -55,11 +61,11 @@ def measure(name: str, work: Callable[[], object]) -> None:
         start = time.perf_counter()
         work()
         times.append(1000 * (time.perf_counter() - start))
-    print(f"{name:48}{statistics.median(times[1:]):8.1f} ms{max(times[1:]):8.1f} ms", flush=True)
+    print(f"{name:48.48}{statistics.median(times[1:]):8.1f} ms{max(times[1:]):8.1f} ms", flush=True)
 
 
 def time_queries(reader_url: str) -> dict[str, object]:
-    """Return the phrase and the article that were asked for."""
+    """Return what was asked for."""
     options = "-csearch_path=newsrake"
     with psycopg.connect(plain_url(reader_url), options=options, autocommit=True, prepare_threshold=None) as db:
 
@@ -69,7 +75,8 @@ def time_queries(reader_url: str) -> dict[str, object]:
         [(key, count, article)] = ask(
             "SELECT key, count(*), max(article_id) FROM keyphrases GROUP BY 1 ORDER BY 2 DESC LIMIT 1"
         )
-        [(url, total)] = ask(f"SELECT url, (SELECT count(*) FROM articles) FROM articles WHERE id = {article}")
+        [(url, event)] = ask(f"SELECT url, event_id FROM articles WHERE id = {article}")
+        [(total, cursor)] = ask(f"SELECT (SELECT count(*) FROM articles), max(cursor) - {LATEST_CHANGES} FROM changes")
         print(f"{total} articles, {count} of them with {key!r}")
         phrase = f"{key}'s"
         for name, query in (recipes() | LOOK_UPS).items():
@@ -79,7 +86,7 @@ def time_queries(reader_url: str) -> dict[str, object]:
             work = partial(ask, query, {"key": key, "id": article, "url": url})
             assert work() not in ([], [(0,)]), f"{name} found nothing"
             measure(name, work)
-    return {"phrase": quote(phrase), "id": article}
+    return {"phrase": phrase, "key": key, "id": article, "url": url, "event": event, "cursor": cursor}
 
 
 def time_pages(database_url: str, asked: dict[str, object]) -> None:
@@ -93,9 +100,16 @@ def time_pages(database_url: str, asked: dict[str, object]) -> None:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         server = get_context("fork").Process(target=serve_web, args=(listener, database_url), daemon=True)
         server.start()
-        for path in PAGES.format(**asked).split():
+        for path in PAGES.format(**{name: quote(str(value)) for name, value in asked.items()}).split():
             measure(path, partial(get, path))
         server.terminate()
+
+
+def time_commands(asked: dict[str, object]) -> None:
+    for line in COMMANDS.split(";"):
+        arguments = [word.format(**asked) for word in shlex.split(line)]
+        command = [sys.executable, "-m", "worker", *arguments]
+        measure(" ".join(arguments), partial(subprocess.run, command, capture_output=True, check=True))
 
 
 def weigh_exports() -> None:
@@ -118,6 +132,8 @@ if __name__ == "__main__":
     parser.add_argument("--export", action="store_true", help="also export in each format, and report peak memory")
     arguments = parser.parse_args()
     with servers(load()) as found:
-        time_pages(found.database_url, time_queries(found.reader_url))
+        asked = time_queries(found.reader_url)
+        time_pages(found.database_url, asked)
+        time_commands(asked)
         if arguments.export:
             weigh_exports()

@@ -59,17 +59,22 @@ def slow_answer(text: str, content_type: str):
     return handler
 
 
-def publish(site: Publisher, folder: Path, articles: int) -> list[str]:
-    """Spread that many articles over the site's hosts, and return the address of each host's feed."""
+def publish(site: Publisher, folder: Path, articles: int, seed: int = 0) -> list[str]:
+    """Spread that many articles over the site's hosts, and return the address of each host's feed.
+
+    Each seed has addresses and texts of its own. Only seed 0 also has the pages as they are.
+    """
     templates = [Template(page.decode()) for page in read_pages(folder)[:articles]]
-    chance, fresh = random.Random(0), f"<pubDate>{formatdate(usegmt=True)}</pubDate>"
+    chance, fresh = random.Random(seed), f"<pubDate>{formatdate(usegmt=True)}</pubDate>"
     feeds = []
     for host in range(len(site.hosts)):
         entries = []
         for number in range(host, articles, len(site.hosts)):
             template = templates[number % len(templates)]
-            html = template.html if number < len(templates) else template.mixed(chance)
-            entries.append((site.put(f"/story/{number}", slow_answer(html, "text/html"), host), fresh))
+            html = template.html if number < len(templates) and not seed else template.mixed(chance)
+            entries.append(
+                (site.put(f"/story/{seed * articles + number}", slow_answer(html, "text/html"), host), fresh)
+            )
         site.put("/robots.txt", slow_answer("User-agent: *\nDisallow: /drafts/\n", "text/plain"), host)
         feeds.append(site.put("/feed.xml", slow_answer(rss(*entries), "application/rss+xml"), host))
     return feeds

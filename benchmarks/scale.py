@@ -1,78 +1,131 @@
-"""Throughput on databases of different sizes, what each process costs, and the bytes stored for an article.
+"""Articles a second from feed to PostgreSQL: on an empty database, with a classifier on, and on a large database.
 
-python -m benchmarks.scale data/pages data/categories/bbc_en.jsonl --stored 0 1000000
+    NEWSRAKE_HOME=/tmp/large python -m benchmarks.fill 1000000 data/categories/{bbc_en,norec_vg_no}.jsonl
+    python -m benchmarks.scale data/pages --labelled data/categories/{bbc_en,norec_vg_no}.jsonl --large /tmp/large
+
+The cases take turns on the same new pages, and each figure is the median of the rounds. A run is timed from its first
+request to its exit. The large database keeps the articles, and their feeds are removed.
 """
 
-import os
+import json
+import random
 import subprocess
-import sys
 import time
-from collections import Counter
-from contextlib import suppress
+from collections import Counter, defaultdict
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import psutil
 
 from benchmarks import replay
-from benchmarks.common import command_line
+from benchmarks.common import command_line, read_rows
 from tests.harness import Newsrake
 from tests.publisher import Publisher
 
+LABELS = 10
+SAMPLE_SECONDS = 0.25
 SIZES = """select relname, pg_total_relation_size(oid) as bytes from pg_class
     where relnamespace = 'newsrake_data'::regnamespace and relkind = 'r'"""
+
+
+class Run(NamedTuple):
+    rate: float
+    milliseconds: dict[str, float]
+    """Of CPU an article, by kind of process."""
+    stored_bytes: dict[str, int]
+    """An article, by table."""
+
+
+def opened(stack, **settings):
+    newsrake = stack.enter_context(Newsrake(Path(stack.enter_context(TemporaryDirectory())), **settings))
+    newsrake("db", "url")
+    return newsrake
+
+
+def with_classifier(newsrake, files):
+    articles = [row for file in files for row in read_rows(file)]
+    commonest = dict(Counter(row["category"] for row in articles).most_common(LABELS))
+    lines = [json.dumps(row) for row in articles if row["category"] in commonest]
+    (newsrake.folder / "labelled.jsonl").write_text("\n".join(lines))
+    newsrake("import", "labelled.jsonl")
+    newsrake("classifier", "train", "topic", "--on", "categories")
+    return newsrake
 
 
 def sizes(newsrake):
     return Counter({row["relname"]: row["bytes"] for row in newsrake.sql(SIZES)})
 
 
-def measure(newsrake, site, feeds):
-    site.hits.clear()
-    before, stored = sizes(newsrake), newsrake.count("articles")
-    service = newsrake.start("run", "--once", *feeds)
-    roots = [psutil.Process(service.pid), newsrake.servers.postgres.process()]
-    began, cpu, memory, worker = sum(roots[1].cpu_times()[:4]), {}, 0, 0
+def cpu_seconds(server):
+    """Count the processes that have ended too."""
+    return sum(sum(process.cpu_times()[:4]) for process in (server, *server.children()))
+
+
+def cpu_of_children(service):
+    """Wait for the service to end, and return the seconds that each kind of its processes took."""
+    latest, parent = {}, psutil.Process(service.pid)
     while service.poll() is None:
         with suppress(psutil.Error):
-            family = [process for root in roots for process in (root, *root.children())]
-            memory = max(memory, sum(process.memory_full_info().pss for process in family))
-            for process in roots[0].children():
-                cpu[process.pid] = process.name().partition("-")[0][:11], sum(process.cpu_times()[:2])
-                worker = max(worker, process.memory_info().rss)
+            for process in parent.children():
+                kind = process.name().removeprefix("newsrake ").partition("-")[0]
+                latest[process.pid] = kind, sum(process.cpu_times()[:2])
         with suppress(subprocess.TimeoutExpired):
-            service.wait(1.5)
-    seconds, new = time.monotonic() - site.hits[0].at, newsrake.count("articles") - stored
-    costs = Counter({"postgres": sum(roots[1].cpu_times()[:4]) - began})
-    for name, spent in cpu.values():
-        costs[name] += spent
-    print(f"{stored} stored: {new / seconds:.1f} articles a second")
-    print(f"  memory: a worker {worker / 1e6:.0f} MB (RSS), all with the servers {memory / 1e6:.0f} MB (PSS)")
-    print("  CPU ms an article:", {name: round(1000 * spent / new, 2) for name, spent in costs.items()})
-    print(
-        "  bytes an article:",
-        {name: size // new for name, size in (sizes(newsrake) - before).most_common()},
-        flush=True,
-    )
+            service.wait(SAMPLE_SECONDS)
+    seconds = Counter()
+    for kind, spent in latest.values():
+        seconds[kind] += spent
+    return seconds
+
+
+def measure(newsrake, site, feeds):
+    before, stored = sizes(newsrake), newsrake.count("articles")
+    postgres = newsrake.servers.postgres.process()
+    began = cpu_seconds(postgres)
+    site.hits.clear()
+    costs = cpu_of_children(newsrake.start("run", "--once", *feeds))
+    seconds = time.monotonic() - site.hits[0].at
+    costs["postgres"] = cpu_seconds(postgres) - began
+    new = newsrake.count("articles") - stored
+    newsrake("feeds", "remove", *feeds)
+    milliseconds = {kind: 1000 * spent / new for kind, spent in costs.items()}
+    return Run(new / seconds, milliseconds, {name: size // new for name, size in (sizes(newsrake) - before).items()})
+
+
+def report(name, runs, empty_rate):
+    rate = median(run.rate for run in runs)
+    print(f"{name}: {rate:.1f} articles a second, {rate / empty_rate:.0%} of the empty database's")
+    print("  each round:", ", ".join(f"{run.rate:.1f}" for run in runs))
+    costs = {kind: round(median(run.milliseconds[kind] for run in runs), 2) for kind in runs[0].milliseconds}
+    print("  CPU ms an article:", costs)
+    print("  bytes an article:", dict(Counter(runs[-1].stored_bytes).most_common()))
 
 
 def main():
     parser = command_line(__doc__)
     parser.add_argument("pages", type=Path, help="a folder of *.html.gz")
-    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="articles to fill the database with")
-    parser.add_argument("--stored", type=int, nargs="+", default=[0, 1_000_000])
+    parser.add_argument("--labelled", type=Path, nargs="+", metavar="FILE", help="articles that have a `category`")
+    parser.add_argument("--large", type=Path, metavar="HOME", help="made by benchmarks.fill")
     parser.add_argument("--articles", type=int, default=3000)
+    parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
-    with Publisher(replay.HOSTS) as site:
-        feeds = replay.publish(site, args.pages, args.articles)
-        for count in args.stored:
-            with TemporaryDirectory() as folder, Newsrake(Path(folder)) as newsrake:
-                newsrake("db", "url")
-                fill = [sys.executable, "-m", "benchmarks.fill", str(count), *args.files]
-                if count:
-                    subprocess.run(fill, env=os.environ | {"NEWSRAKE_HOME": str(newsrake.settings["home"])}, check=True)
-                newsrake.sql("checkpoint")
-                measure(newsrake, site, feeds)
+    runs = defaultdict(list)
+    with ExitStack() as stack:
+        kept = {}
+        if args.labelled:
+            kept["classifier"] = with_classifier(opened(stack), args.labelled)
+        if args.large:
+            kept["large"] = opened(stack, home=args.large)
+        # Pages that an earlier measurement left in the large database would count as copies.
+        for seed in random.sample(range(1, 10**6), args.rounds):
+            with Publisher(replay.HOSTS) as site, ExitStack() as this_round:
+                feeds = replay.publish(site, args.pages, args.articles, seed)
+                for name, newsrake in {"empty": opened(this_round), **kept}.items():
+                    runs[name].append(measure(newsrake, site, feeds))
+    for name, own in runs.items():
+        report(name, own, median(run.rate for run in runs["empty"]))
 
 
 if __name__ == "__main__":
