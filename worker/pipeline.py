@@ -111,7 +111,7 @@ class Pipeline:
         if isinstance(result, UNAVAILABLE):
             raise result
         page = arrival.page
-        packed = pages.pack(page) if page and page.body and self._keeps_pages else None
+        packed = pages.pack(page) if page and (page.body or page.gzipped) and self._keeps_pages else None
         if isinstance(result, Exception):
             return Setback(self._judge(arrival.url, result, arrival.attempts), packed)
         return replace(result, page_url=arrival.page_url, page=packed, first_seen=page.first_seen if page else None)

@@ -14,6 +14,7 @@ from schema.corpus import counts as stored_counts
 from schema.corpus import stoplists
 from schema.corpus.counts import FOLD_BATCH
 from schema.database import allow_long_work, transact
+from worker.supervision.allocator import give_back_freed_memory
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +25,7 @@ def fold_due(engine: Engine, publishing: bool = True) -> None:
     def fold_batch(row: Row[Any]) -> None:
         if fold_is_due(row.articles, row.waiting, row.age, FOLD_BATCH):
             transact(engine, _fold, row.language, publishing, False)
+            give_back_freed_memory()
 
     _in_each_language(engine, fold_batch, threads=1)
 

@@ -28,22 +28,26 @@ from worker.fetching.queues import BATCH
 from worker.fetching.reading import Read
 from worker.pipeline import Pipeline
 from worker.settings import Settings
+from worker.supervision.allocator import give_back_freed_memory
 from worker.supervision.watchdog import CrashRecord
 
 log = logging.getLogger(__name__)
 
 MOST_IN_HAND = 256
-MOST_UNSAVED = 2 * BATCH
+# Each language in a batch has a fixed cost, about that of one more article.
+SPLIT_IN_A_ROW = 2 * BATCH
+SPLIT_BYTES_IN_A_ROW = 12 * 2**20
+NEXT_PAGE_SECONDS = 0.02
+MOST_UNSAVED = 2 * SPLIT_IN_A_ROW
 MOST_UNSAVED_BYTES = 24 * 2**20
-MOST_IN_TRANSACTION = BATCH + BATCH // 2
+MOST_IN_TRANSACTION = SPLIT_IN_A_ROW
 # Take another job when fewer pages than this are waiting or about to arrive: those asked for in the last moment.
-FEW_PAGES = 32
+# No request is sent while a batch is analysed, so the next batch must be on its way before that.
+FEW_PAGES = SPLIT_IN_A_ROW + BATCH
 ARRIVING_SECONDS = 0.4
 # Finished work waits for company: always a moment, and longer while more is being processed.
 SAVE_WHEN_IDLE_SECONDS = 0.05
 SAVE_WITHIN_SECONDS = 0.5
-SPLIT_IN_A_ROW = BATCH
-SPLIT_BYTES_IN_A_ROW = 12 * 2**20
 YIELD_EVERY_SECONDS = 0.02
 RENEWALS_A_LEASE = 4
 SEVERAL = -1
@@ -171,9 +175,7 @@ class WorkerLoop:
         while True:
             await self._until(lambda: self._arrived and self._unsaved_bytes() < MOST_UNSAVED_BYTES)
             self._processing = True
-            reads = await self._read_some()
-            if reads:
-                await self._finish(reads)
+            await self._finish(await self._read_some())
             self._processing = False
             self._notify()
 
@@ -186,7 +188,8 @@ class WorkerLoop:
             await self._yield_now_and_then()
 
     async def _read_some(self) -> list[Read]:
-        """Pages are split several in a row, so that they can be analysed together."""
+        """Pages are split several in a row, the news first, so that they can be analysed together."""
+        self._arrived = deque(sorted(self._arrived, key=lambda arrival: not arrival[0].status.fresh))
         some: list[Read] = []
         size = 0
         while self._arrived and len(some) < SPLIT_IN_A_ROW and size < SPLIT_BYTES_IN_A_ROW:
@@ -194,11 +197,12 @@ class WorkerLoop:
             with self._record.watch(task.id, self._settings.parse_seconds):
                 read = reading.read(task, download)
             if isinstance(read, Read):
-                some.append(read)
-                size += len(read.page.body) if read.page else 0
+                some.append(read.lightened())
+                size += some[-1].size
             elif not self._closing:
                 self._begin(task, read)
             await self._yield_now_and_then()
+            await self._until(lambda: self._arrived or not self._downloads, NEXT_PAGE_SECONDS)
         return some
 
     async def _yield_now_and_then(self) -> None:
@@ -212,14 +216,18 @@ class WorkerLoop:
             await self._until(lambda: self._finished)
             await asyncio.sleep(SAVE_WHEN_IDLE_SECONDS)
             await self._until(self._is_time_to_save, SAVE_WITHIN_SECONDS)
-            taken = self._finished[:MOST_IN_TRANSACTION]
-            current = [(task, outcome) for task, outcome in taken if self._is_current(task)]
-            for task, outcome in await self._db.call(outcomes.commit, self._saving, current, self._write):
-                if self._is_current(task):
-                    del self._in_hand[task.id]
-                _log(task, outcome)
-            del self._finished[: len(taken)]
+            await self._commit(self._finished[:MOST_IN_TRANSACTION])
+            if not self._in_hand:
+                give_back_freed_memory()
             self._notify()
+
+    async def _commit(self, oldest: list[tuple[Task, Outcome]]) -> None:
+        current = [(task, outcome) for task, outcome in oldest if self._is_current(task)]
+        for task, outcome in await self._db.call(outcomes.commit, self._saving, current, self._write):
+            if self._is_current(task):
+                del self._in_hand[task.id]
+            _log(task, outcome)
+        del self._finished[: len(oldest)]
 
     def _is_time_to_save(self) -> bool:
         return len(self._finished) >= BATCH or self._is_idle() or self._unsaved_bytes() >= MOST_UNSAVED_BYTES

@@ -26,6 +26,16 @@ class Read(NamedTuple):
     missing_page: RejectedError | HostPausedError | None = None
     """Why a later page of the story could not be had."""
 
+    def lightened(self) -> "Read":
+        """A page is kept compressed, so one that came so needs its body no longer."""
+        return self._replace(page=replace(self.page, body=b"")) if self.page and self.page.gzipped else self
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it holds."""
+        text = len(self.article.body) if isinstance(self.article, Article) else 0
+        return text + (len(self.page.body) + len(self.page.gzipped) if self.page else 0)
+
 
 def read(task: Task, download: Download | None) -> Read | Download:
     """Return the article, or the download that comes next. Whatever goes wrong stands in the article's place."""

@@ -13,7 +13,7 @@ from itertools import chain, islice
 from typing import Any, Generic, TypeVar
 
 from ingest.errors import NewsrakeError
-from worker.supervision.allocator import reuse_freed_memory
+from worker.supervision.allocator import collect_garbage_seldom, reuse_freed_memory
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -21,8 +21,6 @@ Result = TypeVar("Result")
 # The first second's work is done here. It warms the caches, which each forked process then has for nothing.
 ALONE_SECONDS = 1.0
 JOBS_AHEAD = 3
-OBJECTS_BETWEEN_COLLECTIONS = 30_000
-"""A batch's results are many small objects, which Python's default of 700 would have visited over and over."""
 
 _work: Callable[[Any], Any]
 
@@ -134,7 +132,7 @@ def _start(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
     reuse_freed_memory()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
