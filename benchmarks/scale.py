@@ -61,7 +61,9 @@ def sizes(newsrake):
 
 def cpu_seconds(server):
     """Count the processes that have ended too."""
-    return sum(sum(process.cpu_times()[:4]) for process in (server, *server.children()))
+    while True:
+        with suppress(psutil.NoSuchProcess):
+            return sum(sum(process.cpu_times()[:4]) for process in (server, *server.children()))
 
 
 def cpu_of_children(service):

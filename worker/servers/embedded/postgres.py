@@ -21,7 +21,6 @@ OWNER, READER = "newsrake", "newsrake_reader"
 # I/O processes costs more than to make them.
 CONFIGURATION = f"""
 {sizing.INCLUDE}
-max_wal_size = 1GB
 checkpoint_timeout = 15min
 random_page_cost = 1.1
 wal_buffers = 4MB

@@ -1,4 +1,4 @@
-"""How much memory the embedded PostgreSQL may take. It is worked out anew at each start."""
+"""How much memory and log the embedded PostgreSQL may take. It is worked out anew at each start."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +10,7 @@ from worker.files.pool import usable_cores
 MB = 2**20
 FILE = "sized.conf"
 INCLUDE = f"include_if_exists = '{FILE}'"
-FIXED_SIZES = ("\nshared_buffers = 256MB\n", "\nwork_mem = 32MB\n")
+FIXED_SIZES = ("\nshared_buffers = 256MB\n", "\nmax_wal_size = 1GB\n", "\nwork_mem = 32MB\n")
 """What the first release wrote in place of `INCLUDE`."""
 CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
@@ -20,6 +20,8 @@ BUFFERS_A_CORE, LEAST_BUFFERS = 16 * MB, 32 * MB
 BUFFERS_OF_DATA, BUFFERS_OF_MEMORY = 1 / 16, 1 / 16
 WORK_OF_MEMORY, LEAST_WORK, MOST_WORK = 1 / 256, 4 * MB, 32 * MB
 CACHE_OF_MEMORY = 1 / 2
+# After each checkpoint a changed page is logged whole. In large indexes nearly every change is to a page of its own.
+LOG_OF_DATA, LEAST_LOG, MOST_LOG = 1 / 4, 1024 * MB, 8192 * MB
 
 
 def sizes(memory: int, cores: int, data: int) -> dict[str, float]:
@@ -29,6 +31,7 @@ def sizes(memory: int, cores: int, data: int) -> dict[str, float]:
         "shared_buffers": max(LEAST_BUFFERS, min(wanted, memory * BUFFERS_OF_MEMORY)),
         "work_mem": max(LEAST_WORK, min(MOST_WORK, memory * WORK_OF_MEMORY)),
         "effective_cache_size": memory * CACHE_OF_MEMORY,
+        "max_wal_size": max(LEAST_LOG, min(MOST_LOG, data * LOG_OF_DATA)),
     }
 
 
@@ -40,7 +43,10 @@ def configure(folder: Path) -> None:
         _replace(folder / FILE, "".join(lines))
         main = folder / "postgresql.conf"
         if INCLUDE not in (text := main.read_text()) and all(line in text for line in FIXED_SIZES):
-            _replace(main, text.replace(FIXED_SIZES[0], f"\n{INCLUDE}\n").replace(FIXED_SIZES[1], "\n"))
+            first, *others = FIXED_SIZES
+            for line in others:
+                text = text.replace(line, "\n")
+            _replace(main, text.replace(first, f"\n{INCLUDE}\n"))
 
 
 def _memory() -> int:

@@ -16,7 +16,7 @@ class Valkey(Daemon):
     def command(self) -> list[str]:
         self.places.folder(self.name)
         listening = ["--port", "0", "--unixsocket", "valkey.sock", "--unixsocketperm", "700"]
-        quiet = ["--save", "", "--loglevel", "warning", "--hz", "1", "--locale-collate", "C"]
+        quiet = ["--save", "", "--loglevel", "warning", "--locale-collate", "C"]
         return [str(install(self.places.cache) / "valkey-server"), *listening, *quiet, "--pidfile", self.pid_file]
 
     def answers(self) -> bool:
