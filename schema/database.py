@@ -45,6 +45,7 @@ SESSIONS: dict[Use, dict[str, str]] = {
     "report": {"search_path": "newsrake_data"},
     "reader": {"search_path": "newsrake", "default_transaction_read_only": "on"},
 }
+_READING = {"report", "reader"}
 _CLIENT = {"connect_timeout": "10", "keepalives_idle": "20", "keepalives_interval": "5", "keepalives_count": "4"}
 
 # The server is down, full or out of reach: no fault of the data's.
@@ -74,6 +75,8 @@ def connect(url: str, use: Use = "service", *, streams: bool = False) -> Engine:
 
     def open_connection() -> psycopg.Connection[Any]:
         connection, session = dial(), _COMMON | SESSIONS[use]
+        if use in _READING:  # A prepared statement would soon get one plan for any period and any phrase.
+            connection.prepare_threshold = None
         if not streams:
             stalls.add(connection)
         (backend, _), *_ = connection.execute(
@@ -98,7 +101,7 @@ def connect(url: str, use: Use = "service", *, streams: bool = False) -> Engine:
         "postgresql+psycopg://",
         creator=open_connection,
         hide_parameters=True,
-        pool_pre_ping=use in {"report", "reader"},
+        pool_pre_ping=use in _READING,
         pool_use_lifo=True,  # The server keeps plans and caches for each connection, so the fewer at work the better.
         use_native_hstore=False,
     )

@@ -44,7 +44,9 @@ class Selection:
         stale = """EXISTS (SELECT FROM articles a LEFT JOIN corpora c USING (language)
             WHERE a.id = u.article_id AND a.url_id = u.id
             AND (a.extractor_version <> :stale_for OR a.stoplist_version IS DISTINCT FROM c.version))"""
-        kinds = [sql for wanted, sql in [(self.states, "u.state = ANY (:states)"), (self.stale_for, stale)] if wanted]
+        # Written so that no index on the state is used: each batch would read the whole of it.
+        in_state = "u.state || '' = ANY (:states)"
+        kinds = [sql for wanted, sql in [(self.states, in_state), (self.stale_for, stale)] if wanted]
         # An address that only leads to another's article has nothing to redo but its fetch, and only if it was listed.
         linked = "u.feed_id IS NOT NULL OR u.attempts > 0" if stage == "fetch" else "false"
         conditions = [

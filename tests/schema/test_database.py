@@ -45,6 +45,15 @@ def test_a_slow_statement_is_cut_off_unless_it_is_long_work(impatient, engine):
     assert transact(engine, value, "SHOW statement_timeout") == "1s"
 
 
+@pytest.mark.parametrize("use", ["report", "reader"])
+def test_a_query_that_is_read_often_is_still_planned_for_its_own_values(database_url, use):
+    engine = connect(database_url, use)
+    with engine.connect() as db:
+        assert [value(db, "SELECT CAST(:n AS integer)", n=n) for n in range(20)] == list(range(20))
+        assert value(db, "SELECT count(*) FROM pg_prepared_statements") == 0
+    engine.dispose()
+
+
 @pytest.mark.parametrize("use", ["batch", "report", "reader"])
 def test_commands_have_no_time_limits(database_url, use):
     engine = connect(database_url, use)

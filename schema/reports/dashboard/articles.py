@@ -13,7 +13,7 @@ _APPEARED_AT = "(SELECT dated_at FROM search_texts WHERE article_id = a.id) AS a
 
 def latest(db: Connection, limit: int) -> list[int]:
     query = """SELECT article_id FROM search_texts WHERE dated_at <= now() AND duplicate_of IS NULL
-        ORDER BY dated_at DESC LIMIT :limit"""
+        ORDER BY dated_at DESC NULLS LAST LIMIT :limit"""
     return list(run(db, query, limit=limit).scalars())
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date, datetime, timedelta
+from typing import NamedTuple
 
 from sqlalchemy import Connection, RowMapping
 
@@ -12,6 +13,15 @@ from schema.search.selection import Search, matching
 PAST = timedelta(days=28)
 COMPANIONS, ARTICLES_COMPARED, BEST_KEYPHRASES = 12, 300, 10
 STORIES_COMPARED, USES_COMPARED = 60, 9
+
+_BY_DAY = "SELECT dated_at::date AS day, count(*) FROM found WHERE dated_at IS NOT NULL GROUP BY 1"
+
+
+class Summary(NamedTuple):
+    by_day: dict[date, int]
+    """The matches of all time, so that a period can be seen against the rest and another can be chosen."""
+    companions: list[dict[str, str]]
+    """The key and the tag of what the period's latest matching stories share most."""
 
 
 def rising(db: Connection, since: datetime, until: datetime, language: str, top: int) -> Rows:
@@ -24,8 +34,7 @@ def rising(db: Connection, since: datetime, until: datetime, language: str, top:
 def by_day(db: Connection, search: Search) -> dict[date, int]:
     """Count the matches of each day."""
     found, parameters = matching(search)
-    query = f"SELECT dated_at::date, count(*) FROM ({found}) found WHERE dated_at IS NOT NULL GROUP BY 1"
-    return dict(rows(db, query, **parameters))
+    return dict(rows(db, f"WITH found AS ({found}) {_BY_DAY}", **parameters))
 
 
 def best_story(db: Connection, search: Search) -> RowMapping | None:
@@ -41,19 +50,27 @@ def best_story(db: Connection, search: Search) -> RowMapping | None:
     return run(db, query, **parameters).mappings().first()
 
 
-def companions(db: Connection, search: Search) -> Rows:
-    """Return the tags that the latest matching stories share most."""
-    found, parameters = matching(replace(search, copies=False))
-    query = f"""SELECT key, mode() WITHIN GROUP (ORDER BY tag) AS tag
-        FROM (
-            SELECT article_id FROM ({found}) found ORDER BY dated_at DESC NULLS LAST, 1 DESC LIMIT {ARTICLES_COMPARED}
-        ) latest, LATERAL (
-            SELECT key, tag, rank FROM newsrake.keyphrases
-            WHERE article_id = latest.article_id AND rank <= {BEST_KEYPHRASES} OFFSET 0
-        ) k
-        WHERE key <> :own_key GROUP BY key HAVING count(*) > 1
-        ORDER BY round(sum(1 / sqrt(rank))::numeric, 6) DESC, key LIMIT {COMPANIONS}"""
-    return select(db, query, own_key=search.key, **parameters)
+def summary(db: Connection, search: Search) -> Summary:
+    """Both parts come from one search of all time."""
+    ever, parameters = matching(replace(search, since=None, until=None))
+    query = f"""WITH found AS MATERIALIZED ({ever}), latest AS (
+            SELECT article_id FROM found WHERE duplicate_of IS NULL
+                AND (CAST(:first AS timestamptz) IS NULL OR dated_at >= :first)
+                AND (CAST(:end AS timestamptz) IS NULL OR dated_at < :end)
+            ORDER BY dated_at DESC NULLS LAST, 1 DESC LIMIT {ARTICLES_COMPARED}
+        )
+        SELECT array_agg(day), array_agg(count), ARRAY(
+            SELECT json_build_object('key', key, 'tag', mode() WITHIN GROUP (ORDER BY tag))
+            FROM latest, LATERAL (
+                SELECT key, tag, rank FROM newsrake.keyphrases
+                WHERE article_id = latest.article_id AND rank <= {BEST_KEYPHRASES} OFFSET 0
+            ) k
+            WHERE key <> :own_key GROUP BY key HAVING count(*) > 1
+            ORDER BY round(sum(1 / sqrt(rank))::numeric, 6) DESC, key LIMIT {COMPANIONS}
+        ) FROM ({_BY_DAY}) days"""
+    asked = {"own_key": search.key, "first": search.since, "end": search.until}
+    days, counts, companions = rows(db, query, **asked, **parameters)[0]
+    return Summary(dict(zip(days or [], counts or [], strict=True)), companions)
 
 
 def tag_of(db: Connection, key: str) -> str:

@@ -1,7 +1,6 @@
 """The page of articles: all of them, or those that a search finds."""
 
-from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Literal
 
 from aiohttp import web
@@ -9,7 +8,6 @@ from sqlalchemy import Connection
 
 from schema.reports.dashboard import articles, trends
 from schema.search.articles import find
-from schema.search.selection import Search
 from schema.search.suggestions import suggestions
 from worker.web.news import bars, filters
 from worker.web.operations import addresses
@@ -18,7 +16,7 @@ from worker.web.rendering import page
 
 PAGE_SIZE, SUGGESTIONS = 25, 8
 MOST_SUMMED_UP = 50_000
-"""The chart and the shared tags each cost another search."""
+"""The chart and the shared tags cost another search."""
 
 
 def view(db: Connection, request: web.Request) -> web.Response:
@@ -32,6 +30,7 @@ def view(db: Connection, request: web.Request) -> web.Response:
     suggested = suggestions(db, search.query, search.language, SUGGESTIONS) if search.query else []
     has_subject = any([search.query, search.key, search.source, search.label])
     is_summed_up = has_subject and 0 < found.total <= MOST_SUMMED_UP
+    summary = trends.summary(db, search) if is_summed_up else trends.Summary({}, [])
     return page(
         "search",
         request,
@@ -42,14 +41,12 @@ def view(db: Connection, request: web.Request) -> web.Response:
         total=found.total,
         articles=articles.teasers(db, [row["id"] for row in found.rows]),
         suggestions=suggested,
-        chart=_chart(db, search) if is_summed_up else None,
-        companions=trends.companions(db, search) if is_summed_up else [],
+        chart=_chart(summary.by_day),
+        companions=summary.companions,
         **filters.form_values(db, search),
     )
 
 
-def _chart(db: Connection, search: Search) -> bars.Chart | None:
-    """Chart the search over all time, so that a period can be seen against the rest and another can be chosen."""
-    by_day = trends.by_day(db, replace(search, since=None, until=None))
+def _chart(by_day: dict[date, int]) -> bars.Chart | None:
     days = bars.span(by_day, today=datetime.now(UTC).date())
     return bars.chart(by_day, *days) if days else None

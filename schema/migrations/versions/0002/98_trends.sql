@@ -42,7 +42,8 @@ BEGIN ATOMIC
         )
     ), totals AS MATERIALIZED (
         SELECT *, formerly >= recently / 2 AS has_past FROM (
-            SELECT language, count(*) FILTER (WHERE new)::float AS recently, count(*) FILTER (WHERE NOT new)::float AS formerly
+            SELECT language, count(*) FILTER (WHERE new)::float AS recently, count(*) FILTER (WHERE NOT new)::float AS formerly,
+                min(id) AS first_id
             FROM stories GROUP BY 1
         ) counted
     ), rates AS MATERIALIZED (
@@ -57,14 +58,14 @@ BEGIN ATOMIC
         GROUP BY 1, 2 HAVING count(*) FILTER (WHERE new AND rank <= 5) >= 2
             AND 3 * count(*) FILTER (WHERE new AND rank <= 5) >= count(*) FILTER (WHERE new)
     ), contenders AS (
-        SELECT language, key FROM sampled JOIN totals USING (language), rates,
+        SELECT language, key, first_id FROM sampled JOIN totals USING (language), rates,
             LATERAL (SELECT CASE WHEN has_past THEN before * (recently * of_new) / (formerly * of_old) ELSE 0 END) AS rough (e)
         WHERE n > e ORDER BY has_past DESC, (n - e) / sqrt(e + 1) DESC, key, language LIMIT 3 * top
     ), counted AS (
         SELECT c.language, c.key, uses.* FROM contenders c, LATERAL (
             SELECT count(*) FILTER (WHERE new) AS n, count(*) FILTER (WHERE NOT new) AS before,
                 (array_agg(id ORDER BY id DESC) FILTER (WHERE new))[:9] AS examples
-            FROM (SELECT DISTINCT article_id FROM keyphrases WHERE key = c.key) k,
+            FROM (SELECT DISTINCT article_id FROM keyphrases WHERE key = c.key AND article_id >= c.first_id) k,
                 LATERAL (SELECT * FROM stories WHERE id = k.article_id OFFSET 0) story
             WHERE story.language = c.language
         ) uses
