@@ -33,6 +33,8 @@ COMMANDS = {
     "evaluate": ("evaluate", "Measure keyphrases against categories or gold labels."),
     "train": ("train", "Fit a ranker on your own gold keyphrases."),
 }
+OBJECTS_BETWEEN_COLLECTIONS = 30_000
+"""Imports and batches make many small objects, which Python's default of 700 would have visited over and over."""
 
 
 class Commands(click.Group):
@@ -69,6 +71,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Or a short command would spend a quarter of its time on freeing its modules as it ends.
     atexit.register(gc.freeze)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         newsrake(prog_name="newsrake")
     except (NewsrakeError, OSError) as error:

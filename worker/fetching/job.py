@@ -24,7 +24,6 @@ from worker.fetching import queues
 from worker.fetching.loop import SEVERAL, WorkerLoop
 from worker.pipeline import Pipeline
 from worker.settings import Settings
-from worker.supervision.allocator import collect_garbage_seldom
 from worker.supervision.child import Place, die_of
 from worker.supervision.watchdog import CrashRecord, cause_of_death
 
@@ -85,7 +84,6 @@ def _hand_back_predecessors_work(db: Connection, name: str, record: CrashRecord)
 
 def work(place: Place, settings: Settings, extractor: Extractor, record: CrashRecord) -> None:
     """Take jobs until told to stop, or until this process has grown too large."""
-    collect_garbage_seldom()
     engine, redis = place.wait_for_database(), place.wait_for_redis()
     transact(engine, _hand_back_predecessors_work, place.name, record)
     died_at_work, record.reading.value = bool(record.reading.value), 0

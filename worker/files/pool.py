@@ -13,7 +13,7 @@ from itertools import chain, islice
 from typing import Any, Generic, TypeVar
 
 from ingest.errors import NewsrakeError
-from worker.supervision.allocator import collect_garbage_seldom, reuse_freed_memory
+from worker.supervision.allocator import reuse_freed_memory
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -132,7 +132,6 @@ def _start(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
     reuse_freed_memory()
-    collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_leave_with_parent, daemon=True).start()

@@ -1,7 +1,6 @@
-"""Tuning the C allocator and the garbage collector for work that takes and frees a few megabytes for each page."""
+"""Tuning the C allocator for work that takes and frees a few megabytes for each page."""
 
 import ctypes
-import gc
 import platform
 from functools import cache
 
@@ -9,7 +8,6 @@ from functools import cache
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
 KEPT_BYTES = 32 * 2**20
 LARGEST_REUSED_BYTES = 8 * 2**20
-OBJECTS_BETWEEN_COLLECTIONS = 30_000
 
 
 @cache
@@ -24,11 +22,6 @@ def reuse_freed_memory() -> None:
         libc.mallopt(M_MMAP_THRESHOLD, LARGEST_REUSED_BYTES)
         # Or each thread would keep, for itself alone, as much as it ever needed. Python's threads take turns anyway.
         libc.mallopt(M_ARENA_MAX, 1)
-
-
-def collect_garbage_seldom() -> None:
-    """A batch's results are many small objects, which Python's default of 700 would have visited over and over."""
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def give_back_freed_memory() -> None:
