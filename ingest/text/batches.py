@@ -1,6 +1,7 @@
 """Which articles to put in one `Document`."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 from ingest.article.model import Article
@@ -24,14 +25,14 @@ def failing_alone(
     work: Callable[[list[Article]], list[Result]], articles: Sequence[Article]
 ) -> list[Result | Exception]:
     """As `in_batches`, but an article that raises has the error for its result, and the others do not suffer."""
+    return in_batches(partial(_attempt, work), articles)
 
-    def attempt(batch: list[Article]) -> list[Result | Exception]:
-        try:
-            return list(work(batch))
-        except Exception as error:
-            return [error] if len(batch) == 1 else [attempt([article])[0] for article in batch]
 
-    return in_batches(attempt, articles)
+def _attempt(work: Callable[[list[Article]], list[Result]], batch: list[Article]) -> list[Result | Exception]:
+    try:
+        return list(work(batch))
+    except Exception as error:
+        return [error] if len(batch) == 1 else [_attempt(work, [article])[0] for article in batch]
 
 
 def batches(articles: Sequence[Article]) -> Iterator[list[int]]:

@@ -1,5 +1,6 @@
 """An article's results are the same alone and in any batch."""
 
+import weakref
 from functools import cache
 
 import pytest
@@ -84,6 +85,15 @@ def test_batches_keep_to_one_language_and_their_limits_and_results_to_the_order(
     assert in_batches(titles, made) == [article.title for article in made]
     assert all(len({article.language for article in batch}) == 1 for batch in batches)
     assert max(map(len, batches)) == MAX_ARTICLES and [made[7]] in batches
+
+
+def test_work_is_freed_as_soon_as_its_batches_are_done():
+    def titles(batch):
+        return [article.title for article in batch]
+
+    assert failing_alone(titles, [Article("1", "", "", "en")]) == ["1"]
+    work, titles = weakref.ref(titles), None
+    assert work() is None
 
 
 def test_an_article_that_raises_fails_alone():

@@ -1,5 +1,6 @@
 """What all supervised processes share: they wait for their servers, and end at the first outage to start afresh."""
 
+import gc
 import logging
 import os
 import signal
@@ -25,7 +26,7 @@ log = logging.getLogger(__name__)
 
 BUG, OUTAGE = os.EX_SOFTWARE, os.EX_TEMPFAIL
 ORPHAN_GRACE_SECONDS = 5
-GIVE_BACK_SECONDS = 3
+GIVE_BACK_SECONDS, COLLECT_SECONDS = 3, 30
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,8 @@ def _follow(parent: int, record: CrashRecord | None) -> None:
             break
         if record:
             record.show_life()
+        if second % COLLECT_SECONDS == 0:  # The collector counts objects, and a few can hold a large page.
+            gc.collect()
         if second % GIVE_BACK_SECONDS == 0:
             give_back_freed_memory()
         time.sleep(1)

@@ -1,6 +1,7 @@
 """Whatever one address does, the others are stored."""
 
 import asyncio
+import gc
 import gzip
 
 import psycopg
@@ -11,6 +12,7 @@ from ingest.text.limit import MAX_CHARACTERS
 from schema.database import run, transact
 from schema.worklist import requeue
 from tests.publisher import answer, page, story
+from worker.fetching.reading import Read
 
 
 async def never(request):
@@ -37,6 +39,18 @@ def test_each_address_of_a_batch_meets_its_own_fate(worker, site):
         barred: ("skipped", "robots"),
         missing: ("failed", "gone"),
     }
+
+
+def test_pages_are_freed_without_the_garbage_collector_also_beside_those_that_fail(worker, site):
+    worker.list(*site.stories(range(3)), site.url("/missing"), site.put("/empty", "<html><body></body></html>"))
+    gc.collect()
+    gc.disable()
+    try:
+        worker.work()
+        assert not [each for each in gc.get_objects() if isinstance(each, Read)]
+    finally:
+        gc.enable()
+    assert worker.count("articles") == 3
 
 
 def test_a_kept_page_or_entry_that_cannot_be_read_fails_alone(worker, site):
