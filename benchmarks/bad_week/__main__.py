@@ -1,6 +1,14 @@
 """Play a week of publishers' faults and killed processes against `newsrake run`, and count what came of it.
 
-python -m benchmarks.bad_week --seed 1
+    python -m benchmarks.bad_week --seed 1
+
+The calendar and `retry_seconds` run 1,440 times too fast, and the calendar stands still during a kill. Each feed is
+polled every 6.7 s. `host_delay`, `lease_seconds` and `download_seconds` are a tenth of their defaults, and in a wait
+each real second counts as ten, so the machine must not be overloaded.
+
+A wait runs from when a poll finds the story, or should have, until SQL shows it, and each repeated request adds its
+default retry wait. A publisher is healthy unless it asks for a delay or was at fault during the wait; backlogs are left
+out. A host's back-off scales with `retry_seconds` and so counts for too little, unless `--slow-retries` is given.
 """
 
 import sys
