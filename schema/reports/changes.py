@@ -8,7 +8,8 @@ from sqlalchemy import Connection, Engine, RowMapping
 from schema.database import run, value
 
 CHANNEL = "newsrake_changes"
-BATCH = 1000
+BATCH, BATCH_TO_MATCH = 1000, 50_000
+"""Each batch that is matched costs a search of the whole index."""
 # A pooler or a proxy may swallow notifications, so a follower also looks this often.
 POLL_SECONDS = 5
 
@@ -26,8 +27,9 @@ def _matching(db: Connection, batch: Sequence[RowMapping], query: str) -> list[R
 
 def read(engine: Engine, after: int, follow: bool, match: str | None = None) -> Iterator[Sequence[RowMapping]]:
     """Yield the changes past a cursor in batches, oldest first. No transaction is open while the caller has one."""
+    size = BATCH if match is None else BATCH_TO_MATCH
     query = f"""SELECT cursor, article_id, kind, changed_at, (SELECT url FROM articles WHERE id = article_id), cause
-        FROM changes WHERE cursor > CAST(:after AS bigint) ORDER BY cursor LIMIT {BATCH}"""
+        FROM changes WHERE cursor > CAST(:after AS bigint) ORDER BY cursor LIMIT {size}"""
     with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as db:
         driver: Any = db.connection.driver_connection
         if follow:
@@ -38,7 +40,7 @@ def read(engine: Engine, after: int, follow: bool, match: str | None = None) -> 
                 after = batch[-1]["cursor"]
                 if wanted := batch if match is None else _matching(db, batch, match):
                     yield wanted
-            if len(batch) < BATCH:
+            if len(batch) < size:
                 if not follow:
                     return
                 try:

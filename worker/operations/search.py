@@ -3,7 +3,7 @@
 from collections.abc import Generator
 
 from ingest.web.urls import source_of
-from schema.search.articles import Order, find
+from schema.search.articles import Order, find, find_all
 from schema.search.pages import Page
 from schema.search.selection import Search
 from worker.operations.filters import language_code, period_of
@@ -41,9 +41,7 @@ def _source(name: str) -> str:
 def pages(settings: Settings, search: Search, order: Order, limit: int | None) -> Generator[Page, None, None]:
     """Yield the first `limit` articles, or all, as they were at one moment."""
     with database(settings) as engine, engine.connect().execution_options(isolation_level="REPEATABLE READ") as db:
-        cursor: str | None = ""
-        while cursor is not None and limit != 0:
-            page = find(db, search, order, min(BATCH, limit or BATCH), cursor)
-            yield page
-            cursor = page.next_cursor
-            limit = limit and limit - len(page.rows)
+        if limit is not None and limit <= BATCH:
+            yield find(db, search, order, limit)
+        else:
+            yield from find_all(db, search, order, limit, BATCH)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from ingest.errors import UsageError
-from schema.search.articles import find
+from schema.search.articles import find, find_all
 from schema.search.events import articles_of, event, find_events
 from schema.search.selection import Search
 from schema.search.suggestions import suggestions
@@ -58,6 +58,29 @@ def test_a_cursor_repeats_and_skips_nothing_while_articles_arrive(db, report, or
         seen, cursor = seen + ids(page), page.next_cursor
         store(db, "ferry", title="Ferry")
     assert seen == whole
+
+
+@pytest.mark.parametrize("limit", [None, 3])
+@pytest.mark.parametrize("order", ["best", "newest"])
+def test_all_matches_come_as_one_large_page_has_them(db, report, order, limit):
+    for n in range(5):
+        store(db, "ferry", title="Ferry" * (n % 2), days_ago=n % 3)
+    pages = list(find_all(report, Search("ferry"), order, limit, page_size=2))
+    assert [row for page in pages for row in page.rows] == find(report, Search("ferry"), order, limit or 5).rows
+    assert {page.total for page in pages} == {5} and len(pages) > 1
+
+
+@pytest.mark.parametrize("query", ["ferries", "-strike", '"ferry strike"', "fer* -tunnel", "ferry or tunnel"])
+def test_among_few_or_many_articles_the_same_match_as_among_all(db, query):
+    bodies = ["ferry strike", "strike on the ferry", "tunnel", "ferry tunnel"]
+    stored = [store(db, body=body, language=language) for body in bodies for language in ("en", "nb")]
+
+    def matches(among):
+        asked = "SELECT article_id FROM newsrake_data.search_matches(%s, NULL, among => %s::bigint[]) ORDER BY 1"
+        return [article_id for (article_id,) in db.execute(asked, [query, among])]
+
+    wanted = [article_id for article_id in matches(None) if article_id != stored[-1]]
+    assert wanted and matches(stored[:-1]) == wanted == matches([*stored[:-1], *range(-500, 0)])
 
 
 def test_bad_input_is_refused_in_words(report):

@@ -149,6 +149,7 @@ LANGUAGE sql STABLE ROWS 2 BEGIN ATOMIC
 END;
 
 -- The filters are null where they are not wanted. They come before the phrases, which cost far more.
+-- With `among` no scores are worked out, and a few articles are tried one by one, whatever the size of the index.
 CREATE FUNCTION search_matches(
     query text, language text, source text DEFAULT NULL, since timestamptz DEFAULT NULL, until timestamptz DEFAULT NULL,
     among bigint[] DEFAULT NULL
@@ -159,6 +160,7 @@ SET max_parallel_workers_per_gather = 0 SET work_mem = '64MB' AS $$
 #variable_conflict use_variable
 DECLARE
     plan record;
+    among_few CONSTANT boolean := (cardinality(among) <= 100) IS TRUE;
 BEGIN
     IF length(query) > 300 THEN
         RAISE invalid_parameter_value
@@ -167,12 +169,17 @@ BEGIN
     FOR plan IN SELECT * FROM search_plan(query, searched_languages(language)) LOOP
         RETURN QUERY
         SELECT t.article_id, 1 + coalesce(b.bonus::float / plan.clauses, 0), t.dated_at, t.duplicate_of
-        FROM (SELECT * FROM search_texts s WHERE lexemes(s.language, s.words) @@ plan.wanted OFFSET 0) t
+        FROM (
+            SELECT * FROM search_texts s WHERE NOT among_few AND lexemes(s.language, s.words) @@ plan.wanted
+            UNION ALL SELECT * FROM search_texts s WHERE among_few AND s.article_id = ANY (among)
+                AND s.language || '' = plan.language AND (lexemes(s.language, s.words) @@ plan.wanted) IS TRUE
+            OFFSET 0
+        ) t
         LEFT JOIN (
             SELECT marked.article_id, sum(weight) AS bonus
             FROM unnest(plan.bonuses, plan.weights) AS each (bonus, weight), LATERAL (
                 SELECT s.article_id FROM search_texts s WHERE lexemes(s.language, s.words) @@ each.bonus OFFSET 0
-            ) marked GROUP BY 1
+            ) marked WHERE among IS NULL GROUP BY 1
         ) b ON b.article_id = t.article_id
         WHERE (source IS NULL OR lower(t.source) = lower(source)) AND (among IS NULL OR t.article_id = ANY (among))
             AND (since IS NULL OR t.dated_at >= since) AND (until IS NULL OR t.dated_at < until)
