@@ -4,6 +4,10 @@ SET LOCAL search_path = newsrake_data;
 ALTER TABLE keyphrases ADD tag text, ADD kind text;
 ALTER TABLE articles ADD features_version integer NOT NULL DEFAULT 1;
 
+-- A hash index reads all the pages of a phrase to add one use of it, so a common phrase cost ever more to store.
+DROP INDEX keyphrases_by_phrase;
+CREATE INDEX keyphrases_by_phrase ON keyphrases (phrase text_pattern_ops);
+
 -- An article has up to a hundred terms, and a row for each would cost more than the rest of it does.
 CREATE TABLE article_terms (
     article_id bigint PRIMARY KEY,
