@@ -23,6 +23,7 @@ class Grouper:
         chosen = choose(article, {id_: self._events[id_] for id_ in ids if id_ in self._events}, own)
         if chosen is None:
             chosen = next(self._new_ids)
+        if chosen not in self._events:  # It is new, or all its stories were waiting to be placed again.
             self._keep(chosen, article, filing)
         elif chosen != own:
             event = combined([self._events[chosen], article])

@@ -140,9 +140,10 @@ def test_a_full_disk_stops_the_work_only_until_it_is_freed(tmp_path, small_disk,
     ) as newsrake:
         service = newsrake.start("run", site.feed(*site.stories(range(5))))
         eventually(lambda: newsrake.count("articles") == 5)
-        space = os.statvfs(small_disk)
-        with (small_disk / "filler").open("wb") as filler:
-            os.posix_fallocate(filler.fileno(), 0, space.f_bavail * space.f_frsize - 40_000)
+        with (small_disk / "filler").open("wb", buffering=0) as filler, pytest.raises(OSError, match="No space"):
+            while True:
+                filler.write(bytes(2**20))
+        os.truncate(small_disk / "filler", (small_disk / "filler").stat().st_size - 40_000)
         site.feed(*site.stories(range(200)))
         eventually(lambda: "No space left" in service.log.read_text())
         (small_disk / "filler").unlink()

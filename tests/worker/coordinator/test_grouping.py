@@ -213,6 +213,20 @@ def test_a_batch_that_is_cut_off_is_done_again_and_only_one_runs_at_a_time(db, e
     assert groups(db) == [articles]
 
 
+def test_an_event_whose_only_story_is_revised_while_it_is_rebuilt_is_still_joined(db, engine, monkeypatch):
+    kept, deleted = add(db, FLOOD, days_ago=1), add(db, FLOOD)
+    group_all(engine)
+    delete(db, deleted)
+    horizon = transact(engine, queue.newest)
+    revise(db, kept, FLOOD)
+    with monkeypatch.context() as patch:
+        patch.setattr(queue, "newest", lambda _: horizon)
+        group_all(engine)
+    later = add(db, FLOOD)
+    group_all(engine)
+    assert groups(db) == [[kept, later]]
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_any_history_leaves_each_story_one_event_and_nothing_behind(db, engine, monkeypatch, seed):
     monkeypatch.setattr(grouping, "BATCH", 3)
