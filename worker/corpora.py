@@ -13,7 +13,7 @@ from schema.corpus import stoplists
 from schema.database import transact
 
 # A language's statistics take 5 MB, and some milliseconds to load again.
-ALWAYS_KEPT, UNUSED_SECONDS = 3, 10.0
+ALWAYS_KEPT, UNUSED_SECONDS = 3, 3.0
 
 
 @cache
@@ -44,15 +44,16 @@ class Corpora:
 
     def knowledge(self, language: str) -> Knowledge:
         self._used_at[language] = time.monotonic()
-        self._drop_unused()
+        self.drop_unused(UNUSED_SECONDS)
         knowledge, number = self._loaded.get(language, Knowledge()), self._current.get(language)
         if knowledge.stoplist_version != number:
             knowledge = self._loaded[language] = transact(self._engine, load_knowledge, language, number)
         return knowledge
 
-    def _drop_unused(self) -> None:
-        """Or memory would rise for months, as one rare language after another gets statistics."""
-        large = [language for language, knowledge in self._loaded.items() if not knowledge.provisional]
-        for language in sorted(large, key=self._used_at.__getitem__)[:-ALWAYS_KEPT]:
-            if time.monotonic() - self._used_at[language] > UNUSED_SECONDS:
+    def drop_unused(self, seconds: float) -> None:
+        """The largest stay. Were all to, memory would rise as one rare language after another gets statistics."""
+        sizes = {language: known.corpus.articles for language, known in self._loaded.items() if known.corpus}
+        with_statistics = [language for language, size in sizes.items() if size]
+        for language in sorted(with_statistics, key=sizes.__getitem__)[:-ALWAYS_KEPT]:
+            if time.monotonic() - self._used_at[language] >= seconds:
                 del self._loaded[language]

@@ -218,6 +218,7 @@ class WorkerLoop:
             await self._until(self._is_time_to_save, SAVE_WITHIN_SECONDS)
             await self._commit(self._finished[:MOST_IN_TRANSACTION])
             if not self._in_hand:
+                self._pipeline.corpora.drop_unused(seconds=0)
                 give_back_freed_memory()
             self._notify()
 
