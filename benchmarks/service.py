@@ -116,12 +116,13 @@ def requeue(newsrake, site, corpus):
         )
     )
     print(f"  requeue --failed on a million rows: {timed(newsrake, 'requeue', '--failed'):.1f} s")
+    print(f"  status right after: {median(timed(newsrake, 'status') for _ in range(3)):.2f} s")
     newsrake.start("run", site.feed(), poll_min_seconds=3, poll_max_seconds=3)
     eventually(lambda: len(site.hits_of("/old")) > 500)
     site.feed(*site.stories([0]))
     eventually(lambda: newsrake.count("articles"))
     print(f"  news on one of their hosts, poll to SQL: {time.monotonic() - site.hits_of('/feed.xml')[-1].at:.2f} s")
-    print(f"  status meanwhile: {timed(newsrake, 'status'):.1f} s")
+    print(f"  status meanwhile: {median(timed(newsrake, 'status') for _ in range(3)):.2f} s")
 
 
 def refusals(newsrake, site, corpus):
