@@ -83,10 +83,10 @@ def _lists() -> dict[str, Any]:
 
 @lru_cache(maxsize=64)
 def weak_words(code: str) -> WeakWords:
-    generic, modifiers = (
-        " ".join(_lists()[kind].get(name, "") for name in (code, KINDRED.get(code)))
-        for kind in ("generic", "modifiers")
-    )
+    def listed(*kinds: str) -> str:
+        return " ".join(_lists()[kind].get(name, "") for kind in kinds for name in (code, KINDRED.get(code)))
+
+    generic, modifiers = listed("generic", "ordinals"), listed("modifiers")
     # Only its capital tells a German noun from an adjective.
     nouns = generic.title() if language(code).capitalises_nouns else generic
     credits = _hashes(_lists()["credits"], code, stem=True)

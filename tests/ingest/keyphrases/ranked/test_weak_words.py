@@ -19,6 +19,8 @@ def weakness_by_phrase(body, language):
     [
         ("en", "A huge wildfire met a chemical spill.", "huge wildfire", "chemical spill"),
         ("en", "We sell big data. Big data pays, and big data is a big headache.", "big headache", "big data"),
+        ("en", "The ferry came in sixth, after a storm surge.", "sixth", "storm surge"),
+        ("nb", "Fergen kom inn som femte, etter en stormflo.", "femte", "stormflo"),
         ("en", "She flew from Lagos, Nigeria. She lives in Accra.", "Lagos", "Accra"),
         ("en", "He works in Kenya's Kisumu now. He left Oslo.", "Kisumu", "Oslo"),
         ("nb", "Hun så en strålende konsert og en elektrisk ferge.", "strålende konsert", "elektrisk ferge"),
