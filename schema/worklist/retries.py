@@ -56,7 +56,7 @@ def judge(error: RejectedError | HostPausedError, earlier_attempts: int, retries
         return Verdict("retrying", "host_paused", str(error), error.seconds, tried=False)
     attempts = earlier_attempts + 1
     if error.reason in MISSING:
-        retries = retries._replace(max_attempts=min(USUAL_TRIES_OF_MISSING, retries.max_attempts))
+        retries = _of_missing(retries)
     wait = retries.wait_after(attempts) if attempts < _most_attempts(error, retries) else None
     if error.reason == "robots" and attempts == 1:
         wait = ROBOTS_WAIT
@@ -66,21 +66,38 @@ def judge(error: RejectedError | HostPausedError, earlier_attempts: int, retries
     return Verdict("retrying" if usual else "failed", error.reason, error.detail, wait)
 
 
-def after_other_fault(verdict: Verdict, earlier_attempts: int, retries: Retries) -> Verdict:
-    """A site whose answer has changed since the last try has not said its last word, so it is tried as if down."""
-    if not (verdict.reason in MISSING or _is_refusal(verdict.reason)):
+def after_earlier_tries(verdict: Verdict, last_fault: str | None, earlier_attempts: int, retries: Retries) -> Verdict:
+    """A site whose answer has changed has not said its last word, so it is tried as long as one that is down.
+
+    The tries that another fault has used up must not end this one before it has lasted for a day.
+    """
+    own_tries = _tries_of_lasting(verdict.reason, retries)
+    if own_tries is None:
+        return verdict
+    # Only an earlier change leads past a fault's own tries.
+    if last_fault in (None, verdict.reason) and earlier_attempts < own_tries:
         return verdict
     attempts = earlier_attempts + 1
-    has_more = attempts < retries.max_attempts + LATE_TRIES_OF_PASSING
-    return verdict._replace(wait=retries.wait_after(attempts) if has_more else None)
+    if attempts >= retries.max_attempts + LATE_TRIES_OF_PASSING:
+        return verdict._replace(wait=None)
+    return verdict._replace(wait=verdict.wait or retries.wait_after(attempts))
 
 
 def _most_attempts(error: RejectedError, retries: Retries) -> int:
     if isinstance(error, PassingError):
         return retries.max_attempts + LATE_TRIES_OF_PASSING
-    if _is_refusal(error.reason):
-        return retries.max_attempts + LATE_TRIES_OF_REFUSED
-    return retries.max_attempts + LATE_TRIES_OF_OTHERS if error.reason in MISSING else 1
+    return _tries_of_lasting(error.reason, retries) or 1
+
+
+def _tries_of_lasting(reason: str, retries: Retries) -> int | None:
+    """Return how often a missing or refused page is tried, and None for any other fault."""
+    if reason in MISSING:
+        return _of_missing(retries).max_attempts + LATE_TRIES_OF_OTHERS
+    return retries.max_attempts + LATE_TRIES_OF_REFUSED if _is_refusal(reason) else None
+
+
+def _of_missing(retries: Retries) -> Retries:
+    return retries._replace(max_attempts=min(USUAL_TRIES_OF_MISSING, retries.max_attempts))
 
 
 def _is_refusal(reason: str) -> bool:

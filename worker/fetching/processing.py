@@ -7,7 +7,7 @@ from ingest.article.evidence import Degree
 from ingest.article.split import from_entry
 from schema.articles.results import Result
 from schema.worklist.outcomes import Outcome, Setback
-from schema.worklist.retries import Retries, Verdict, after_other_fault, judge
+from schema.worklist.retries import Retries, Verdict, after_earlier_tries, judge
 from schema.worklist.states import looks_at
 from schema.worklist.tasks import Task
 from worker.fetching.reading import Read
@@ -47,9 +47,7 @@ def _settled(pipeline: Pipeline, read: Read, outcome: Outcome) -> Outcome:
 def _in_view_of(task: Task, verdict: Verdict, retries: Retries) -> Verdict:
     if not task.kept_entry and verdict.state != "retrying" and not verdict.may_be_hosts_fault:
         return verdict._replace(wait=None)  # No feed vouches for it.
-    if task.status.fault not in (None, verdict.reason):
-        return after_other_fault(verdict, task.status.tries, retries)
-    return verdict
+    return after_earlier_tries(verdict, task.status.fault, task.status.tries, retries)
 
 
 def _from_feed(pipeline: Pipeline, task: Task, setback: Setback) -> Result | None:

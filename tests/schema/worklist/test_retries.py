@@ -5,7 +5,7 @@ import pytest
 from ingest.errors import NotArticleError, RejectedError
 from ingest.web.faults import HostPausedError, LastingError, PassingError, SkippedError
 from schema.worklist.backoff import backoff
-from schema.worklist.retries import Retries, judge
+from schema.worklist.retries import Retries, after_earlier_tries, judge
 
 RETRIES = Retries(max_attempts=7, first_wait=30)
 HOUR = 3600
@@ -23,6 +23,20 @@ def test_a_passing_fault_fails_after_the_usual_tries_and_still_comes_back_for_a_
     found = verdicts(PassingError("timeout"))
     assert [verdict.wait for verdict in found] == [*USUAL, 12 * HOUR, 24 * HOUR, 48 * HOUR, 96 * HOUR, None]
     assert [verdict.state for verdict in found] == ["retrying"] * 6 + ["failed"] * 5
+
+
+@pytest.mark.parametrize("first", [PassingError("stand_in"), LastingError("http_403"), LastingError("gone")], ids=str)
+@pytest.mark.parametrize("then", [LastingError("gone"), NotArticleError("no_text"), LastingError("http_401")], ids=str)
+def test_a_fault_that_follows_another_is_tried_for_a_day_and_not_for_ever(first, then):
+    for first_tries in range(1, len(verdicts(first))):
+        found = verdicts(first)[:first_tries]
+        while found[-1].wait is not None:
+            found.append(after_earlier_tries(judge(then, len(found), RETRIES), found[-1].reason, len(found), RETRIES))
+        assert len(found) <= 11
+        if first.reason == then.reason:
+            assert found == verdicts(first)
+        else:
+            assert sum(verdict.wait or 0 for verdict in found[first_tries:]) >= 24 * HOUR or len(found) == 11
 
 
 @pytest.mark.parametrize(
