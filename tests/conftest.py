@@ -21,7 +21,8 @@ def pytest_addoption(parser):
 
 
 @pytest.fixture(autouse=True)
-def no_settings_of_the_developers(monkeypatch):
+def no_settings_of_the_developers(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.getbasetemp() / "data"))
     for name in list(os.environ):
         if (name.startswith("NEWSRAKE_") and name != "NEWSRAKE_CACHE") or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)

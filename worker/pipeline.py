@@ -26,6 +26,7 @@ from schema.labels import classifiers
 from schema.worklist.outcomes import MAX_DETAIL, Outcome, Setback
 from schema.worklist.retries import Retries, Verdict, judge
 from worker.corpora import Corpora
+from worker.servers.embedded.places import Places
 from worker.settings import Settings
 from worker.terminal import printable
 
@@ -63,7 +64,7 @@ class Pipeline:
         self._extractor = extractor
         self._keeps_pages = bool(settings.keep_html_days)
         self.retries = Retries(settings.max_attempts, settings.retry_seconds)
-        self.corpora = Corpora(engine)
+        self.corpora = Corpora(engine, Places.of(settings).home)
         self._classifiers: Sequence[Classifier] = ()
         self.version = extractor_version(extractor)
 

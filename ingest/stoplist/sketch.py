@@ -4,7 +4,7 @@ Keys that share a slot add up, so the row with the least count is nearest the tr
 keeps the counts independent of order and lets an article be subtracted exactly.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -80,11 +80,12 @@ def pack(version: int, parts: Sequence[bytes]) -> bytes:
     return bytes([version]) + compressor.compress(b"".join([sizes, *parts]))
 
 
-def unpack(data: bytes, *versions: int) -> list[memoryview]:
+def unpack(data: bytes, *versions: int, hold: Callable[[bytes], memoryview] = memoryview) -> list[memoryview]:
+    """The parts are views of what `hold` returns, which may move the bytes to shared memory."""
     if not data or data[0] not in versions:
         raise InputError("the corpus counts were written by another version of newsrake")
     try:
-        raw = memoryview(zstandard.decompress(memoryview(data)[1:]))
+        raw = hold(zstandard.decompress(memoryview(data)[1:]))
     except zstandard.ZstdError as error:
         raise InputError(f"the corpus counts are damaged: {error}") from error
     count = int.from_bytes(raw[:4], "little")

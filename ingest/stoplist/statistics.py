@@ -1,5 +1,6 @@
 """What a worker needs of the corpus counts, at one byte a counter."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -92,8 +93,8 @@ class Statistics:
         return sketch.pack(FORMAT, [self.articles.to_bytes(8, "little", signed=True), *tables, *self.tags.to_parts()])
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Statistics":
-        articles, *parts = sketch.unpack(data, FORMAT, WORDS_FORMAT)
+    def from_bytes(cls, data: bytes, hold: Callable[[bytes], memoryview] = memoryview) -> "Statistics":
+        articles, *parts = sketch.unpack(data, FORMAT, WORDS_FORMAT, hold=hold)
         if data[0] == WORDS_FORMAT:
             parts.append(memoryview(bytes(2 * HABITS.size)))
         stems, grams, habits = (np.frombuffer(part, np.uint8) for part in parts[:3])

@@ -192,7 +192,10 @@ class WorkerLoop:
         self._arrived = deque(sorted(self._arrived, key=lambda arrival: not arrival[0].status.fresh))
         some: list[Read] = []
         size = 0
-        while self._arrived and len(some) < SPLIT_IN_A_ROW and size < SPLIT_BYTES_IN_A_ROW:
+        while len(some) < SPLIT_IN_A_ROW and size < SPLIT_BYTES_IN_A_ROW:
+            await self._until(lambda: self._arrived or not self._downloads, NEXT_PAGE_SECONDS)
+            if not self._arrived:
+                break
             task, download = self._arrived.popleft()
             with self._record.watch(task.id, self._settings.parse_seconds):
                 read = reading.read(task, download)
@@ -202,7 +205,6 @@ class WorkerLoop:
             elif not self._closing:
                 self._begin(task, read)
             await self._yield_now_and_then()
-            await self._until(lambda: self._arrived or not self._downloads, NEXT_PAGE_SECONDS)
         return some
 
     async def _yield_now_and_then(self) -> None:
@@ -218,7 +220,7 @@ class WorkerLoop:
             await self._until(self._is_time_to_save, SAVE_WITHIN_SECONDS)
             await self._commit(self._finished[:MOST_IN_TRANSACTION])
             if not self._in_hand:
-                self._pipeline.corpora.drop_unused(seconds=0)
+                self._pipeline.corpora.rest()
                 give_back_freed_memory()
             self._notify()
 

@@ -116,5 +116,5 @@ def _web_children(settings: Settings, listen: tuple[str, int], database_url: str
     sent, received = socket.socketpair()
     return [
         Child("web", partial(serve_web, bind(*listen), database_url, Analysers(sent, settings.parse_seconds))),
-        Child("launcher", partial(launch_analysers, received, database_url, extractor, settings.parse_seconds)),
+        Child("launcher", partial(launch_analysers, received, database_url, extractor, settings)),
     ]

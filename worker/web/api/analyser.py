@@ -18,6 +18,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from multiprocessing.connection import wait
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
@@ -36,6 +37,8 @@ from schema.labels import classifiers
 from worker.corpora import Corpora
 from worker.files.extract_rows import row_of
 from worker.files.json_lines import json_line
+from worker.servers.embedded.places import Places
+from worker.settings import Settings
 from worker.supervision.child import live
 from worker.supervision.watchdog import time_limit
 from worker.web.api.answers import RefusedError
@@ -58,7 +61,7 @@ def message(content: bytes) -> bytes:
     return LENGTH.pack(len(content)) + content
 
 
-def launch_analysers(orders: socket.socket, database_url: str, extractor: Extractor, seconds: float) -> None:
+def launch_analysers(orders: socket.socket, database_url: str, extractor: Extractor, settings: Settings) -> None:
     """Be the launcher: fork an analyser for each connection that arrives over `orders`."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # An orderly exit ends the analysers too.
     wait([orders])
@@ -71,30 +74,30 @@ def launch_analysers(orders: socket.socket, database_url: str, extractor: Extrac
         if orders in wait([orders, *(child.sentinel for child in multiprocessing.active_children())]):
             _, (descriptor,), *_ = socket.recv_fds(orders, bufsize=1, maxfds=1)
             with socket.socket(fileno=descriptor) as connection:
-                arguments = ("analyser", os.getpid(), partial(_serve, connection, database_url, extractor, seconds))
+                arguments = ("analyser", os.getpid(), partial(_serve, connection, database_url, extractor, settings))
                 multiprocessing.get_context("fork").Process(None, live, "analyser", arguments, daemon=True).start()
 
 
-def _serve(connection: socket.socket, database_url: str, extractor: Extractor, seconds: float) -> None:
+def _serve(connection: socket.socket, database_url: str, extractor: Extractor, settings: Settings) -> None:
     """Answer posts until the web process closes the connection."""
     connection.setblocking(True)
-    analyser, posts = _Analyser(database_url, extractor), connection.makefile("rb")
+    analyser, posts = _Analyser(database_url, extractor, Places.of(settings).home), connection.makefile("rb")
     memory = psutil.Process().memory_info
     most_bytes = memory().rss + MOST_GROWTH_MB * 10**6
     with suppress(ConnectionError):
         while head := posts.read(LENGTH.size):
             post = posts.read(*LENGTH.unpack(head))
-            with time_limit(seconds):
+            with time_limit(settings.parse_seconds):
                 outcome = analyser.outcome(post)
             connection.sendall(message(pickle.dumps(Reply(outcome, memory().rss > most_bytes))))
 
 
 class _Analyser:
-    def __init__(self, database_url: str, extractor: Extractor) -> None:
+    def __init__(self, database_url: str, extractor: Extractor, home: Path) -> None:
         self._extractor = extractor
         # It only reads, and on a busy machine each exchange with the server means a wait for the processor.
         self._engine = connect(database_url).execution_options(isolation_level="AUTOCOMMIT")
-        self._corpora = Corpora(self._engine)
+        self._corpora = Corpora(self._engine, home)
 
     def outcome(self, post: bytes) -> bytes | RefusedError:
         try:

@@ -93,7 +93,8 @@ def api(database_url, extractor, parse_seconds, monkeypatch):
     with sent, received, socket.create_server(("127.0.0.1", 0)) as listener:
         fork = get_context("fork").Process
         web = fork(target=serve_web, args=(listener, database_url, Analysers(sent, parse_seconds)))
-        launcher = fork(target=analyser.launch_analysers, args=(received, database_url, extractor, parse_seconds))
+        settings = Settings(parse_seconds=parse_seconds)
+        launcher = fork(target=analyser.launch_analysers, args=(received, database_url, extractor, settings))
         web.start()
         launcher.start()
         yield Api(listener.getsockname()[1], launcher)
