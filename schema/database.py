@@ -19,6 +19,8 @@ T = TypeVar("T")
 LOCKS, MIGRATION_LOCK, LEADER_LOCK, DUTY_LOCK = 1852143475, 1, 2, 4
 
 LOCK_SECONDS, STATEMENT_SECONDS, IDLE_TRANSACTION_SECONDS = 3, 30, 60
+CONNECTION_SECONDS = 300
+"""The server keeps the plans and the memory that a connection has ever needed, until it is closed."""
 
 Use = Literal["service", "batch", "report", "reader"]
 _COMMON = {
@@ -103,6 +105,7 @@ def connect(url: str, use: Use = "service", *, streams: bool = False) -> Engine:
         hide_parameters=True,
         pool_pre_ping=use in _READING,
         pool_use_lifo=True,  # The server keeps plans and caches for each connection, so the fewer at work the better.
+        pool_recycle=CONNECTION_SECONDS,
         use_native_hstore=False,
     )
     event.listen(engine, "engine_disposed", lambda _: stalls.stop())
