@@ -7,12 +7,16 @@ import re
 import resource
 import subprocess
 import sys
+import time
 import unicodedata
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+import psutil
 import Stemmer
 
 Row = dict[str, Any]
@@ -46,6 +50,22 @@ def read_pages(folder: Path) -> list[bytes]:
     if not pages:
         sys.exit(f"no *.html.gz files in {folder}; docs/data.md describes the data")
     return pages
+
+
+def timed(action: Callable[..., object], *arguments: object, **options: object) -> float:
+    began = time.perf_counter()
+    action(*arguments, **options)
+    return time.perf_counter() - began
+
+
+def cpu_seconds(*roots: psutil.Process) -> float:
+    """Count these processes and all that they have started, also those that have ended."""
+    seconds = 0.0
+    for root in roots:
+        for process in (root, *root.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                seconds += sum(process.cpu_times()[:4])
+    return seconds
 
 
 def children_cpu_seconds() -> float:

@@ -15,7 +15,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
-from benchmarks.common import EXTRACT, YAKE, children_cpu_seconds, command_line, read_pages, read_rows
+from benchmarks.common import EXTRACT, YAKE, children_cpu_seconds, command_line, read_pages, read_rows, timed
 from ingest import extract, extract_all
 
 
@@ -41,16 +41,11 @@ def measure(name: str, path: Path, command: tuple[str, ...] = EXTRACT) -> None:
 
 
 def from_python(articles: list[dict[str, str]], pages: list[bytes]) -> None:
-    def seconds(function, *arguments, **fields):
-        start = time.perf_counter()
-        function(*arguments, **fields)
-        return time.perf_counter() - start
-
     texts = [{part: article[part] for part in ("title", "lead", "body")} for article in articles]
-    print(f"Python: the first call {seconds(extract, **texts[0]):.2f} s")
-    print(f"  an article {1000 * median(seconds(extract, **text) for text in texts[: len(pages)]):.1f} ms")
-    print(f"  a page {1000 * median(seconds(extract, html=page) for page in pages):.1f} ms")
-    print(f"  all {len(texts):,} articles {seconds(extract_all, texts):.2f} s")
+    print(f"Python: the first call {timed(extract, **texts[0]):.2f} s")
+    print(f"  an article {1000 * median(timed(extract, **text) for text in texts[: len(pages)]):.1f} ms")
+    print(f"  a page {1000 * median(timed(extract, html=page) for page in pages):.1f} ms")
+    print(f"  all {len(texts):,} articles {timed(extract_all, texts):.2f} s")
 
 
 def main() -> None:

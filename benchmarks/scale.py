@@ -3,8 +3,9 @@
     NEWSRAKE_HOME=/tmp/large python -m benchmarks.fill 1000000 data/categories/{bbc_en,norec_vg_no}.jsonl
     python -m benchmarks.scale data/pages --labelled data/categories/{bbc_en,norec_vg_no}.jsonl --large /tmp/large
 
-The cases take turns on the same new pages, and each figure is the median of the rounds. A run is timed from its first
-request to its exit. The large database keeps the articles, and their feeds are removed.
+The cases take turns, in random order, on the same new pages, and each figure is the median of the rounds. A run is
+timed from its first request to its exit. The classifier's database is new in each round, and holds what it was trained
+on. The large database keeps the articles, and their feeds are removed.
 """
 
 import json
@@ -21,7 +22,7 @@ from typing import NamedTuple
 import psutil
 
 from benchmarks import replay
-from benchmarks.common import command_line, read_rows
+from benchmarks.common import command_line, cpu_seconds, read_rows
 from tests.harness import Newsrake
 from tests.publisher import Publisher
 
@@ -57,13 +58,6 @@ def with_classifier(newsrake, files):
 
 def sizes(newsrake):
     return Counter({row["relname"]: row["bytes"] for row in newsrake.sql(SIZES)})
-
-
-def cpu_seconds(server):
-    """Count the processes that have ended too."""
-    while True:
-        with suppress(psutil.NoSuchProcess):
-            return sum(sum(process.cpu_times()[:4]) for process in (server, *server.children()))
 
 
 def cpu_of_children(service):
@@ -115,17 +109,16 @@ def main():
     args = parser.parse_args()
     runs = defaultdict(list)
     with ExitStack() as stack:
-        kept = {}
-        if args.labelled:
-            kept["classifier"] = with_classifier(opened(stack), args.labelled)
-        if args.large:
-            kept["large"] = opened(stack, home=args.large)
+        large = {"large": opened(stack, home=args.large)} if args.large else {}
         # Pages that an earlier measurement left in the large database would count as copies.
         for seed in random.sample(range(1, 10**6), args.rounds):
             with Publisher(replay.HOSTS) as site, ExitStack() as this_round:
                 feeds = replay.publish(site, args.pages, args.articles, seed)
-                for name, newsrake in {"empty": opened(this_round), **kept}.items():
-                    runs[name].append(measure(newsrake, site, feeds))
+                cases = {"empty": opened(this_round), **large}
+                if args.labelled:
+                    cases["classifier"] = with_classifier(opened(this_round), args.labelled)
+                for name in random.sample(list(cases), len(cases)):
+                    runs[name].append(measure(cases[name], site, feeds))
     for name, own in runs.items():
         report(name, own, median(run.rate for run in runs["empty"]))
 

@@ -15,22 +15,11 @@ from tempfile import TemporaryDirectory
 import psutil
 from aiohttp import web
 
-from benchmarks.common import command_line
+from benchmarks.common import command_line, cpu_seconds, timed
 from tests.harness import Newsrake, children, eventually
 from tests.publisher import Publisher, answer, rss
 
 HOSTS = 250
-
-
-def timed(action, *arguments, **settings):
-    began = time.monotonic()
-    action(*arguments, **settings)
-    return time.monotonic() - began
-
-
-def cpu_seconds(*roots):
-    family = [process for root in roots for process in (root, *root.children(recursive=True))]
-    return sum(sum(process.cpu_times()[:4]) for process in family)
 
 
 def subscribe(newsrake, site, count):
