@@ -97,7 +97,5 @@ def analyse_together(articles: Sequence[Article], extractor: Extractor) -> list[
     for article, tally in zip(articles, in_batches(count, articles), strict=True):
         by_language.setdefault(article.language, []).append(tally)
     for language, own in by_language.items():
-        counts = Counts(language)
-        counts.fold(own)
-        knowledge[language] = knowledge_of(counts)
+        knowledge[language] = knowledge_of(Counts.of(language, own))
     return in_batches(rank, articles)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ingest.analysis import knowledge_of
 from ingest.keyphrases.extractor import Extractor
 from ingest.keyphrases.gold import Labelled, match_key, match_keys
-from ingest.keyphrases.ranked.examples import by_language, corpus_of, matching
+from ingest.keyphrases.ranked.examples import by_language, counts_of, matching
 from ingest.text.arrays import Bools, Floats
 from ingest.text.batches import batches
 from ingest.text.document import Document
@@ -65,7 +66,7 @@ def evaluate(
     scores: list[Floats] = [np.zeros(0)]
     labels: list[Bools] = [np.zeros(0, bool)]
     for group in by_language(items).values():
-        corpus = corpus_of(group) if with_corpus else None
+        corpus = knowledge_of(counts_of(group)).corpus if with_corpus else None
         for batch in batches([article for article, _ in group]):
             document = Document(*(group[at].article for at in batch))
             golds = [frozenset(match_keys(group[at].keyphrases, document.language)) for at in batch]

@@ -49,6 +49,4 @@ class Corpus:
 
     @classmethod
     def from_tallies(cls, language: str, tallies: Iterable[bytes]) -> "Corpus":
-        counts = Counts(language)
-        counts.fold(tallies)
-        return cls.from_counts(counts)
+        return cls.from_counts(Counts.of(language, tallies))

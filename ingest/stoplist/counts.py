@@ -24,6 +24,12 @@ class Counts:
         """Every tally, for as long as they are few."""
         self._tables: Tables | None = None
 
+    @classmethod
+    def of(cls, language: str, tallies: Iterable[bytes]) -> "Counts":
+        counts = cls(language)
+        counts.fold(tallies)
+        return counts
+
     @property
     def articles(self) -> int:
         return self.tables.articles if self._listed is None else len(self._listed)

@@ -14,9 +14,8 @@ _ALL = "(SELECT *, CAST(1 AS float) AS score FROM search_texts)"
 _OWN_COLUMNS = {
     "language": "language = ANY (CAST((SELECT searched_languages(:language)) AS text[]))",
     "source": "lower(source) = lower(:source)",
-    "since": "dated_at >= :since",
-    "until": "dated_at < :until",
 }
+_PERIOD = {"since": "dated_at >= :period_since", "until": "dated_at < :period_until"}
 _OTHER_TABLES = {
     "key": "article_id IN (SELECT article_id FROM keyphrases WHERE key = :key)",
     "label": """article_id IN (
@@ -50,13 +49,22 @@ class Search:
                 raise UsageError(f"the {name} holds a NUL, or bytes that are not UTF-8")
 
 
+def in_period(search: Search) -> tuple[str, dict[str, object]]:
+    """Return the condition on `dated_at`, with parameters that are the period's own."""
+    conditions = [condition for name, condition in _PERIOD.items() if getattr(search, name)]
+    return " AND ".join(conditions) or "true", {"period_since": search.since, "period_until": search.until}
+
+
 def matching(search: Search) -> tuple[str, dict[str, object]]:
     """Return a SELECT of article_id, score, dated_at and duplicate_of for every match, with its parameters."""
     has_query = bool(search.query.strip())
     filters = _OTHER_TABLES if has_query else _OWN_COLUMNS | _OTHER_TABLES
     conditions = [condition for name, condition in filters.items() if getattr(search, name)]
+    period, bounds = in_period(search)
+    if not has_query:
+        conditions.append(period)
     if not search.copies:
         conditions.append("duplicate_of IS NULL")
     sql = f"""SELECT article_id, score, dated_at, duplicate_of FROM {_BY_QUERY if has_query else _ALL} matched
         WHERE {" AND ".join(conditions) or "true"}"""
-    return sql, asdict(search)
+    return sql, asdict(search) | bounds

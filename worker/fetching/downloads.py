@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 from tempfile import SpooledTemporaryFile
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from ingest.article.model import Article
 from ingest.article.onward import Refresh
@@ -18,6 +18,15 @@ from schema.worklist.hosts import TURN_SECONDS
 
 BYTES_IN_MEMORY = 2**19
 PERMANENT_REDIRECT, TEMPORARY_REDIRECT = 301, 302
+
+Error = TypeVar("Error", bound=Exception)
+
+
+def without_frames(error: Error) -> Error:
+    """They hold the response, or every page of a batch. Only a fault in newsrake needs them, for the log."""
+    if isinstance(error, RejectedError | HostPausedError):
+        error.__traceback__ = error.__context__ = error.__cause__ = None
+    return error
 
 
 class StorySoFar(NamedTuple):
@@ -55,12 +64,10 @@ class Download:
             if self._redirect:
                 self._journey.redirect(*self._redirect)
             self._result = await self._follow(client)
-        except RejectedError as error:
-            self._result = error.with_traceback(None)  # Its frames hold the response.
         except Exception as error:
             if is_outage(error):
                 raise
-            self._result = error
+            self._result = without_frames(error)
 
     async def _follow(self, client: Client) -> Page:
         while True:

@@ -1,7 +1,7 @@
 """Getting a task's article from what has been downloaded or kept, and finding out whether more must be fetched."""
 
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ingest.article import evidence, onward
 from ingest.article.evidence import Degree, Doubt
@@ -12,9 +12,7 @@ from ingest.web.faults import HostPausedError, PassingError
 from ingest.web.page import Page
 from schema.articles import pages
 from schema.worklist.tasks import Task
-from worker.fetching.downloads import Download, StorySoFar
-
-Error = TypeVar("Error", bound=Exception)
+from worker.fetching.downloads import Download, StorySoFar, without_frames
 
 
 class Read(NamedTuple):
@@ -53,14 +51,7 @@ def read(task: Task, download: Download | None) -> Read | Download:
             return _weighed(task, page, split(page, task.entry))
         return Read(task, _without_page(task))
     except Exception as error:
-        return Read(task, _without_frames(error), page, reached=download.reached if download else None)
-
-
-def _without_frames(error: Error) -> Error:
-    """They would hold every page of the batch in a cycle. Only a fault in newsrake needs them, for the log."""
-    if isinstance(error, RejectedError | HostPausedError):
-        error.__traceback__ = error.__context__ = error.__cause__ = None
-    return error
+        return Read(task, without_frames(error), page, reached=download.reached if download else None)
 
 
 def _without_page(task: Task) -> Article:
@@ -91,7 +82,7 @@ def _with_later_page(task: Task, download: Download, story: StorySoFar) -> Read 
         page = download.page()
         later = split(page)
     except (RejectedError, HostPausedError) as error:
-        return _weighed(task, story.first_page, story.article)._replace(missing_page=_without_frames(error))
+        return _weighed(task, story.first_page, story.article)._replace(missing_page=without_frames(error))
     if not onward.continues(story.article, later, page.url):
         if later.dated_itself or len(later.text) >= evidence.NOTICE_SIZE:
             return _weighed(task, story.first_page, replace(story.article, partial=False))  # It is the next story.

@@ -94,10 +94,11 @@ class Extraction:
                 for language, tally in result.tallies:
                     waiting[language].append(tally)
                     if len(waiting[language]) == FOLD_TALLIES:
-                        counts[language] = _folded(counts.get(language) or Counts(language), waiting.pop(language))
+                        counts.setdefault(language, Counts(language)).fold(waiting.pop(language))
                 advance(result.records)
         for language in {*counts, *waiting}:
-            total = _folded(counts.pop(language) if language in counts else Counts(language), waiting[language])
+            total = counts.pop(language, Counts(language))
+            total.fold(waiting[language])
             self._knowledge[language] = knowledge_of(total)
 
     def rank(self) -> Generator[list[bytes], None, None]:
@@ -120,11 +121,6 @@ class Extraction:
             raise NewsrakeError(
                 f"cannot write a temporary file: {error.strerror}; set TMPDIR to another folder"
             ) from None
-
-
-def _folded(counts: Counts, tallies: list[bytes]) -> Counts:
-    counts.fold(tallies)
-    return counts
 
 
 def _unpack(packed: bytes) -> Waiting:

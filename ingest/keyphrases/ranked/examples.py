@@ -16,6 +16,7 @@ from ingest.keyphrases.ranked.candidates import Candidates
 from ingest.keyphrases.ranked.reading import Reading, read
 from ingest.keyphrases.stoplists import Stoplists
 from ingest.stoplist.corpus import Corpus
+from ingest.stoplist.counts import Counts
 from ingest.stoplist.origin import origins_of
 from ingest.stoplist.tally import tallies_of
 from ingest.text.arrays import Bools
@@ -77,14 +78,15 @@ def by_language(items: Sequence[Labelled]) -> dict[str, list[Labelled]]:
     return groups
 
 
-def corpus_of(items: Sequence[Labelled]) -> Corpus:
+def counts_of(items: Sequence[Labelled]) -> Counts:
     """Count articles of one language."""
-    return Corpus.from_tallies(items[0].article.language, tallies_of(article for article, _ in items))
+    return Counts.of(items[0].article.language, tallies_of(article for article, _ in items))
 
 
 def plain_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Iterator[Example]:
     """Yield the articles, all of one language, with the statistics of them all, as `extract` would have."""
-    return _examples({_View(corpus_of(items)): [_Shown(item, item.article) for item in items]}, options)
+    corpus = Corpus.from_counts(counts_of(items))
+    return _examples({_View(corpus): [_Shown(item, item.article) for item in items]}, options)
 
 
 def varied_examples(items: Sequence[Labelled], options: KeyphraseOptions) -> Iterator[Example]:

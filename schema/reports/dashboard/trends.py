@@ -8,7 +8,7 @@ from sqlalchemy import Connection, RowMapping
 
 from schema.database import rows, run, value
 from schema.reports.dashboard import Rows, select
-from schema.search.selection import Search, matching
+from schema.search.selection import Search, in_period, matching
 
 PAST = timedelta(days=28)
 COMPANIONS, ARTICLES_COMPARED, BEST_KEYPHRASES = 12, 300, 10
@@ -53,10 +53,9 @@ def best_story(db: Connection, search: Search) -> RowMapping | None:
 def summary(db: Connection, search: Search) -> Summary:
     """Both parts come from one search of all time."""
     ever, parameters = matching(replace(search, since=None, until=None))
+    period, bounds = in_period(search)
     query = f"""WITH found AS MATERIALIZED ({ever}), latest AS (
-            SELECT article_id FROM found WHERE duplicate_of IS NULL
-                AND (CAST(:first AS timestamptz) IS NULL OR dated_at >= :first)
-                AND (CAST(:end AS timestamptz) IS NULL OR dated_at < :end)
+            SELECT article_id FROM found WHERE duplicate_of IS NULL AND {period}
             ORDER BY dated_at DESC NULLS LAST, 1 DESC LIMIT {ARTICLES_COMPARED}
         )
         SELECT array_agg(day), array_agg(count), ARRAY(
@@ -68,8 +67,7 @@ def summary(db: Connection, search: Search) -> Summary:
             WHERE key <> :own_key GROUP BY key HAVING count(*) > 1
             ORDER BY round(sum(1 / sqrt(rank))::numeric, 6) DESC, key LIMIT {COMPANIONS}
         ) FROM ({_BY_DAY}) days"""
-    asked = {"own_key": search.key, "first": search.since, "end": search.until}
-    days, counts, companions = rows(db, query, **asked, **parameters)[0]
+    days, counts, companions = rows(db, query, own_key=search.key, **parameters | bounds)[0]
     return Summary(dict(zip(days or [], counts or [], strict=True)), companions)
 
 

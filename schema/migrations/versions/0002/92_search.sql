@@ -160,7 +160,8 @@ SET max_parallel_workers_per_gather = 0 SET work_mem = '64MB' AS $$
 #variable_conflict use_variable
 DECLARE
     plan record;
-    among_few CONSTANT boolean := (cardinality(among) <= 100) IS TRUE;
+    few CONSTANT integer := 100;  -- It is quicker to read so many texts than to ask the index.
+    among_few CONSTANT boolean := (cardinality(among) <= few) IS TRUE;
 BEGIN
     IF length(query) > 300 THEN
         RAISE invalid_parameter_value
