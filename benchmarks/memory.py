@@ -17,6 +17,13 @@ from tests.harness import Newsrake, eventually
 from tests.publisher import Publisher
 
 KINDS = ("worker", "coordinator", "postgres", "other")
+LETTERS_LEFT = 6
+
+
+def kind_of(process):
+    """Of a process that is ending, only the start of the name is left."""
+    name = process.name().removeprefix("newsrake ")
+    return next((kind for kind in KINDS if name.startswith(kind[:LETTERS_LEFT])), "other")
 
 
 def megabytes(newsrake, service):
@@ -25,9 +32,7 @@ def megabytes(newsrake, service):
     sizes = Counter()
     for process in {member for root in roots for member in (root, *root.children(recursive=True))}:
         with suppress(psutil.NoSuchProcess):
-            title = " ".join(process.cmdline()).removeprefix("newsrake ")
-            kind = next((kind for kind in KINDS if title.startswith(kind) or process.name() == kind), "other")
-            sizes[kind] += process.memory_full_info().pss / 1e6
+            sizes[kind_of(process)] += process.memory_full_info().pss / 1e6
     return sizes
 
 

@@ -23,6 +23,7 @@ import psutil
 
 from benchmarks import replay
 from benchmarks.common import command_line, cpu_seconds, read_rows
+from benchmarks.memory import kind_of
 from tests.harness import Newsrake
 from tests.publisher import Publisher
 
@@ -53,6 +54,7 @@ def with_classifier(newsrake, files):
     (newsrake.folder / "labelled.jsonl").write_text("\n".join(lines))
     newsrake("import", "labelled.jsonl")
     newsrake("classifier", "train", "topic", "--on", "categories")
+    newsrake.sql("vacuum analyze")  # Or the server would do this for the import while the run is timed.
     return newsrake
 
 
@@ -66,8 +68,7 @@ def cpu_of_children(service):
     while service.poll() is None:
         with suppress(psutil.Error):
             for process in parent.children():
-                kind = process.name().removeprefix("newsrake ").partition("-")[0]
-                latest[process.pid] = kind, sum(process.cpu_times()[:2])
+                latest[process.pid] = kind_of(process), sum(process.cpu_times()[:2])
         with suppress(subprocess.TimeoutExpired):
             service.wait(SAMPLE_SECONDS)
     seconds = Counter()
