@@ -20,6 +20,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import psutil
+import psycopg
 
 from benchmarks import replay
 from benchmarks.common import command_line, cpu_seconds, read_rows
@@ -54,7 +55,8 @@ def with_classifier(newsrake, files):
     (newsrake.folder / "labelled.jsonl").write_text("\n".join(lines))
     newsrake("import", "labelled.jsonl")
     newsrake("classifier", "train", "topic", "--on", "categories")
-    newsrake.sql("vacuum analyze")  # Or the server would do this for the import while the run is timed.
+    with psycopg.connect(newsrake.database_url, autocommit=True) as db:
+        db.execute("VACUUM ANALYZE")  # Or the server would do this for the import while the run is timed.
     return newsrake
 
 
