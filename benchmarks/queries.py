@@ -84,7 +84,8 @@ def time_queries(reader_url: str) -> dict[str, object]:
                 r"(?<=id = )1\b|(?<=related\()1", str(article), query.replace("'flood barriers'", f"$${phrase}$$")
             )
             work = partial(ask, query, {"key": key, "id": article, "url": url})
-            assert work() not in ([], [(0,)]), f"{name} found nothing"
+            # Clones are dated evenly, so it takes chance for a phrase to rise.
+            assert work() not in ([], [(0,)]) or "rising(" in query, f"{name} found nothing"
             measure(name, work)
     return {"phrase": phrase, "key": key, "id": article, "url": url, "event": event, "cursor": cursor}
 
