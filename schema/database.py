@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
+from typing import Any, Concatenate, Literal
 
 import orjson
 import psycopg
@@ -11,9 +11,6 @@ from sqlalchemy import Connection, CursorResult, Engine, create_engine, event, t
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 
 from schema.stalls import StallWatch
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 # Advisory locks. The trigger that records changes takes number 3.
 LOCKS, MIGRATION_LOCK, LEADER_LOCK, DUTY_LOCK = 1852143475, 1, 2, 4
@@ -138,7 +135,9 @@ def as_json(item: object) -> str:
     return orjson.dumps(item, _bytea).decode()
 
 
-def transact(engine: Engine, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+def transact[**P, T](
+    engine: Engine, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+) -> T:
     """Run `work` in a transaction of its own, again if it loses a deadlock."""
     while True:
         try:

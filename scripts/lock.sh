@@ -2,7 +2,7 @@
 # Rewrites the lock files from pyproject.toml. Pass --upgrade for newer versions. It needs uv.
 set -eu
 cd "$(dirname "$0")/.."
-lock() { uv pip compile --quiet --universal --generate-hashes --no-header --no-annotate --python-version 3.11 "$@"; }
+lock() { uv pip compile --quiet --universal --generate-hashes --no-header --no-annotate --python-version "$(cat .python-version)" "$@"; }
 
 lock pyproject.toml --extra ml --extra parquet --extra dev -o requirements-dev.lock "$@"
 rm -f requirements.lock requirements-ml.lock requirements-parquet.lock

@@ -29,3 +29,10 @@ def test_every_library_that_is_imported_is_declared():
     libraries, providers = modules - PACKAGES - sys.stdlib_module_names, packages_distributions()
     assert "sqlalchemy" in libraries
     assert [name for name in libraries if not declared & set(map(plain, providers[name]))] == []
+
+
+def test_the_image_has_the_launchers_python_and_every_file_that_it_copies():
+    dockerfile = (ROOT / "Dockerfile").read_text()
+    assert f"FROM python:{(ROOT / '.python-version').read_text().strip()}-" in dockerfile
+    copied = {source for line in re.findall(r"^COPY (.+)", dockerfile, re.M) for source in line.split()[:-1]}
+    assert copied == set(re.findall(r"^!(.+)", (ROOT / ".dockerignore").read_text(), re.M))

@@ -3,14 +3,11 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate
 
 from sqlalchemy import Connection, Engine
 
 from schema.database import transact
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 class AsyncDatabase:
@@ -19,10 +16,12 @@ class AsyncDatabase:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._threads = engine, ThreadPoolExecutor(3)
 
-    async def __call__(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    async def __call__[**P, T](
+        self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
         return await self.call(lambda: transact(self._engine, work, *args, **kwargs))
 
-    async def autocommit(
+    async def autocommit[**P, T](
         self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Run statements that need no transaction around them, which spares its two round trips."""
@@ -33,6 +32,6 @@ class AsyncDatabase:
 
         return await self.call(run)
 
-    async def call(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    async def call[**P, T](self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a function that makes its own transactions."""
         return await asyncio.wrap_future(self._threads.submit(function, *args, **kwargs))

@@ -78,7 +78,7 @@ class Pipeline:
         articles = [_completed(arrival) for arrival in arrivals]
         results = iter(failing_alone(self._results, [each for each in articles if isinstance(each, Article)]))
         found = [next(results) if isinstance(each, Article) else each for each in articles]
-        return list(map(self._outcome, arrivals, found))
+        return list(map(self._outcome, arrivals, found, strict=True))
 
     def outcome(
         self,

@@ -27,7 +27,7 @@ def printable(text: str) -> str:
     return one_line(redact(text))
 
 
-def progress(unit: str, total: int | None = None) -> "tqdm[Any]":
+def progress(unit: str, total: int | None = None) -> tqdm[Any]:
     """Return a progress bar that shows only on a terminal, and only once the work has taken a second."""
     from tqdm import tqdm
 

@@ -3,13 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count, cycle
 from random import Random
-from typing import TypeVar
 
 from benchmarks.bad_week import answers, markup, prose
 from benchmarks.bad_week.prose import Text
 from benchmarks.bad_week.world import DAY, HOUR, MINUTE, WEEK, Answer, Blow, Site, Spell, Story, Version
-
-T = TypeVar("T")
 
 # Faults begin before this, so that the service's slowest tries can fall within the week.
 LAST_FAULT = 4 * DAY
@@ -51,7 +48,7 @@ class Plot:
         for site in self.sites:
             site.stories.sort(key=lambda story: story.at)
 
-    def _deal(self, deck: str, cards: Sequence[T]) -> T:
+    def _deal[T](self, deck: str, cards: Sequence[T]) -> T:
         """Draw so that each card comes once before any comes twice. A small week then has all that it has room for."""
         if deck not in self._decks:
             self._decks[deck] = (card for _ in count() for card in self._rng.sample(cards, len(cards)))

@@ -49,7 +49,7 @@ PHRASES = Table(
 class Pipeline:
     """What one worker keeps between its jobs."""
 
-    current: "Pipeline"
+    current: Pipeline
 
     def __init__(self, database_url: str) -> None:
         self.database = create_engine(make_url(database_url).set(drivername="postgresql+psycopg"))

@@ -45,7 +45,7 @@ class Box:
 
     __slots__ = ("_role", "element", "end", "parent", "start", "tag")
 
-    def __init__(self, element: Element, tag: str, parent: "Box | None", start: int) -> None:
+    def __init__(self, element: Element, tag: str, parent: Box | None, start: int) -> None:
         self.element, self.tag, self.parent = element, tag, parent
         self.start = self.end = start
         self._role = -1
@@ -65,7 +65,7 @@ class Box:
     def block_count(self) -> int:
         return self.end - self.start
 
-    def holds(self, block: "Block | None") -> bool:
+    def holds(self, block: Block | None) -> bool:
         return block is not None and self.start <= block.index < self.end
 
     def contains(self, *tags: str) -> bool:

@@ -40,13 +40,13 @@ class Identity:
     def borrowed(self) -> bool:
         return self.url != self.page_url and story_key(self.url) != story_key(self.page_url)
 
-    def at_own_address(self) -> "Identity":
+    def at_own_address(self) -> Identity:
         return replace(self, url=self.page_url, key=story_key(self.page_url))
 
-    def tells_story_of(self, other: "Identity") -> bool:
+    def tells_story_of(self, other: Identity) -> bool:
         return same_story(self.sketch, other.sketch) and same_subject(self.title, self.text, other.title, other.text)
 
-    def resembles(self, other: "Identity") -> bool:
+    def resembles(self, other: Identity) -> bool:
         """Whether two texts at one address are forms of one article. A column's title alone does not show that."""
         same_title = bool(self.title) and self.title == other.title
         if same_title and (self.partial or other.partial):
@@ -56,7 +56,7 @@ class Identity:
         shares_most = share_of_runs(self.text, other.text) >= MIN_SHARED_RUNS
         return shares_most and same_subject(self.title, self.text, other.title, other.text)
 
-    def follows_on(self, earlier: "Identity") -> bool:
+    def follows_on(self, earlier: Identity) -> bool:
         filled_in = len(earlier.text) < STUB_CHARACTERS and len(self.text) > 2 * len(earlier.text)
         return filled_in or self.resembles(earlier)
 

@@ -3,7 +3,7 @@
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -13,7 +13,7 @@ from ingest.errors import NotArticleError
 from ingest.text.decoding import decode
 from ingest.web.page import Page
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 
 MAX_TAGS = 200_000
 MAX_DEPTH = 400

@@ -147,7 +147,7 @@ def _read_json_ld(text: str) -> list[Node]:
     try:
         # Not strict, since line breaks inside strings are common; and whatever follows the value is ignored.
         value = _JSON.raw_decode(text)[0]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return _dates_only(text)
     found: list[Node] = []
     level = _nodes(value)

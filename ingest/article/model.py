@@ -31,7 +31,7 @@ class Article:
     """The publisher, as the user's file names it. A web address says so itself."""
     dated_itself: bool = field(default=False, compare=False)
     """The page's metadata gives a time of publication, as a notice's seldom does."""
-    without_feed: "Article | None" = field(default=None, compare=False, repr=False)
+    without_feed: Article | None = field(default=None, compare=False, repr=False)
     """What the page itself says, if the title or the text is the feed's. Its body may be empty."""
     next_page: str = field(default="", compare=False)
     """Where the story goes on."""

@@ -61,7 +61,7 @@ class Reading:
         """Whether the text has the words of the title, or of a summary."""
         return any(agrees(claim, text) for claim in (self.title, *self.descriptions))
 
-    def without(self, blocks: list[Block], role: int) -> "Reading":
+    def without(self, blocks: list[Block], role: int) -> Reading:
         """The next best reading, once blocks that were taken for the story turn out to have another role."""
         self.layout.set_aside(blocks, role)
         return replace(self, story=find_story(self.layout, self.meta))

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
-from typing import TypeVar
 
 from ingest.feeds.entry import Entry, Feed
 from ingest.text.clean import clean, clean_line
@@ -30,7 +29,6 @@ STORY_LENGTH = 1000
 
 NAME_AFTER_ADDRESS = re.compile(r"[^\s@]+@\S+(?: \((.*)\))?")
 
-Item = TypeVar("Item")
 Watch = Callable[[str], bool]
 """Is given each entry's link before its other fields are read, and says whether to read them."""
 
@@ -64,7 +62,7 @@ class RawFeed:
     fault: str = ""
 
 
-def raw_entries(read: Callable[[Item], RawEntry], items: Iterable[Item]) -> Iterator[RawEntry]:
+def raw_entries[Item](read: Callable[[Item], RawEntry], items: Iterable[Item]) -> Iterator[RawEntry]:
     """Read each item, so that one that cannot be read costs only itself."""
     for number, item in enumerate(items, 1):
         try:

@@ -46,7 +46,7 @@ def text_of(body: bytes, content_type: str = "") -> str:
     if body.startswith(b"\x1f\x8b"):
         try:
             body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(MAX_BYTES + 1)
-        except (OSError, EOFError, zlib.error):
+        except OSError, EOFError, zlib.error:
             raise NotFeedError("not_a_feed", "the gzip data is damaged or cut short") from None
     if len(body) > MAX_BYTES:
         raise NotFeedError("not_a_feed", f"the document is larger than {MAX_BYTES >> 20} MB")

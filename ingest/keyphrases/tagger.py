@@ -44,7 +44,7 @@ class Tags(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def pipeline(name: str) -> "Language":
+def pipeline(name: str) -> Language:
     import spacy
 
     try:
@@ -97,7 +97,7 @@ def _chunks(document: Document) -> list[tuple[int, int]]:
     return [(offset, min(offset + _CHUNK, end)) for start, end in articles for offset in range(start, end, _CHUNK)]
 
 
-def _has(nlp: "Language", *components: str) -> bool:
+def _has(nlp: Language, *components: str) -> bool:
     return any(component in components for component in nlp.pipe_factories.values())
 
 

@@ -40,7 +40,10 @@ def terms(document: Document, marks: Ints, corpus: Corpus | None) -> list[list[t
     length = 1 + (earliest >= len(starts[0])) + (earliest >= len(starts[0]) + len(starts[1]))
     single = length == 1
 
-    weight = np.sqrt(np.add.reduceat(SECTION_WEIGHTS[document.section[places[same.order]]], same.bounds[:-1]))
+    sections = document.section[places[same.order]]
+    counted = SECTION_WEIGHTS[sections]
+    summed = np.add.reduceat(counted, same.bounds[:-1])
+    weight = np.sqrt(summed)
     weight *= 1 + OPENING_BONUS * np.exp(-document.position[first] / OPENING_WORDS)
     weight *= np.where(single, 1, PHRASE_WEIGHT)
     worthy = single | (same.sizes > 1)

@@ -28,7 +28,8 @@ class Network(NamedTuple):
     bias: Floats
 
     def activations(self, details: Floats) -> Floats:
-        return np.maximum(details @ self.hidden + self.hidden_bias, 0)
+        active: Floats = np.maximum(details @ self.hidden + self.hidden_bias, 0)
+        return active
 
 
 class Calibration(NamedTuple):
@@ -48,8 +49,8 @@ class Calibration(NamedTuple):
             probabilities = sigmoid(logits + network.activations(evidence.details) @ network.output + network.bias)
         if self.fits(evidence):
             return probabilities
-        lowered: Floats = probabilities * (max(evidence.closeness.max(), 0) / self.floor)
+        lowered: Floats = probabilities * (evidence.closeness.max(initial=0) / self.floor)
         return lowered
 
     def fits(self, evidence: Evidence) -> bool:
-        return bool(max(evidence.closeness.max(), 0) >= self.floor)
+        return bool(evidence.closeness.max(initial=0) >= self.floor)

@@ -86,7 +86,7 @@ class Scorer(NamedTuple):
         details = (
             scores,
             np.sqrt(np.maximum(scores, 0)),
-            scores / max(scores.max(), LEAST_TOP_SCORE),
+            scores / scores.max(initial=LEAST_TOP_SCORE),
             np.log1p(np.arange(len(at))),
             closeness,
             closeness - closeness.max(),

@@ -55,7 +55,7 @@ class Model(NamedTuple):
         return zstandard.compress(file.getbuffer())
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Model":
+    def from_bytes(cls, data: bytes) -> Model:
         with np.load(io.BytesIO(zstandard.decompress(data)), allow_pickle=False) as arrays:
             if arrays["format"] != FORMAT:
                 raise InputError("a classifier was trained by a newer newsrake; upgrade this one")

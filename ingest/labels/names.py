@@ -31,7 +31,7 @@ class Names(NamedTuple):
     """By language, word and label: a place in `keys`. A short name repeats its last word."""
 
     @classmethod
-    def of(cls, labels: Sequence[str], languages: Sequence[str]) -> "Names":
+    def of(cls, labels: Sequence[str], languages: Sequence[str]) -> Names:
         stems = np.array([[name_keys(label, language) for label in labels] for language in languages])
         keys = np.unique(stems)
         return cls(keys, np.ascontiguousarray(keys.searchsorted(stems).transpose(0, 2, 1)))

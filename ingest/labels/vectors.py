@@ -19,17 +19,19 @@ class Matrix(NamedTuple):
     scales: Floats
 
     @classmethod
-    def of(cls, values: Floats) -> "Matrix":
+    def of(cls, values: Floats) -> Matrix:
         scales = np.maximum(values.max(axis=1), -values.min(axis=1)) / _LARGEST_CODE + TINY
         codes = np.empty(values.shape, np.int8)
         np.rint(values / scales[:, None], out=codes, casting="unsafe")
         return cls(codes, scales.astype(np.float32))
 
     def rows(self, at: Ints) -> Floats:
-        return self.codes[at] * self.scales[at, None]
+        rows: Floats = self.codes[at] * self.scales[at, None]
+        return rows
 
     def weighted_sum(self, at: Ints, weights: Floats) -> Floats:
-        return (weights * self.scales[at]) @ self.codes.take(at, axis=0).astype(np.float32)
+        total: Floats = (weights * self.scales[at]) @ self.codes.take(at, axis=0).astype(np.float32)
+        return total
 
 
 class Words(NamedTuple):

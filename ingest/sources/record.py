@@ -18,7 +18,7 @@ class Unparsed(Protocol):
     @property
     def size(self) -> int: ...
 
-    def parse(self, place: str) -> "Record": ...
+    def parse(self, place: str) -> Record: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class Record:
             return 0
         return len(self.item.body) if isinstance(self.item, Article | Page) else self.item.size
 
-    def parsed(self) -> "Record":
+    def parsed(self) -> Record:
         """Return the record with an article or an error in place of a row."""
         return self if isinstance(self.item, Article | Page | str | InputError) else self.item.parse(self.place)
 

@@ -31,7 +31,7 @@ def opened(path: Path) -> Iterator[io.BufferedReader]:
             if stream.peek().startswith(b"\x1f\x8b"):
                 stream = stack.enter_context(io.BufferedReader(_Unpacked(stream), HEAD_BYTES))
             yield stream
-    except (EOFError, zlib.error, gzip.BadGzipFile):
+    except EOFError, zlib.error, gzip.BadGzipFile:
         raise InputError(f"{name}: the gzip data is damaged or cut short") from None
     except UnicodeError:
         raise InputError(f"{name}: the text is damaged or cut short; save it as UTF-8") from None

@@ -44,9 +44,9 @@ class Corpus:
         return marks
 
     @classmethod
-    def from_counts(cls, counts: Counts) -> "Corpus":
+    def from_counts(cls, counts: Counts) -> Corpus:
         return cls(counts.language, compose(counts, learn(counts), {}), counts.statistics())
 
     @classmethod
-    def from_tallies(cls, language: str, tallies: Iterable[bytes]) -> "Corpus":
+    def from_tallies(cls, language: str, tallies: Iterable[bytes]) -> Corpus:
         return cls.from_counts(Counts.of(language, tallies))

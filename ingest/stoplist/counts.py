@@ -25,7 +25,7 @@ class Counts:
         self._tables: Tables | None = None
 
     @classmethod
-    def of(cls, language: str, tallies: Iterable[bytes]) -> "Counts":
+    def of(cls, language: str, tallies: Iterable[bytes]) -> Counts:
         counts = cls(language)
         counts.fold(tallies)
         return counts
@@ -71,7 +71,7 @@ class Counts:
         return sketch.pack(LISTED, self._listed)
 
     @classmethod
-    def from_bytes(cls, language: str, data: bytes) -> "Counts":
+    def from_bytes(cls, language: str, data: bytes) -> Counts:
         counts = cls(language)
         if data[:1] == bytes([LISTED]):
             counts._listed = list(map(bytes, sketch.unpack(data, LISTED)))

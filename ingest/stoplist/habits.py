@@ -91,7 +91,7 @@ class Habits(NamedTuple):
     subject_share: Floats
     """By subject: how often the source's articles that hold the name are about it. One more entry, zero, comes last."""
 
-    def without(self, kept: Bools, document: Document) -> "Habits":
+    def without(self, kept: Bools, document: Document) -> Habits:
         """Take out these words, and the names that start in them."""
         names = document.names
         return self._replace(words=self.words & ~kept, names=self.names & ~kept[names.first[names.fullest]])

@@ -138,10 +138,10 @@ class TagStatistics:
         self._tags = tags
         self._codes = codes.reshape(PARTS, len(TagUses._fields), len(tags))
         self._shares = shares.reshape(PARTS, -1)
-        self._any = np.array([codes.any() for codes in self._codes], bool)
+        self._any: Bools = np.array([codes.any() for codes in self._codes], bool)
 
     @classmethod
-    def summarise(cls, counts: TagCounts, tagged_stems: Cells, stems: Cells) -> "TagStatistics":
+    def summarise(cls, counts: TagCounts, tagged_stems: Cells, stems: Cells) -> TagStatistics:
         tags, codes = counts.summarise()
         if not len(tags):
             return cls.from_parts()
@@ -150,7 +150,7 @@ class TagStatistics:
         return cls(tags, codes, (shares * _FULL_SHARE).astype(np.uint8))
 
     @classmethod
-    def from_parts(cls, tags: Buffer = b"", codes: Buffer = b"", shares: Buffer = b"") -> "TagStatistics":
+    def from_parts(cls, tags: Buffer = b"", codes: Buffer = b"", shares: Buffer = b"") -> TagStatistics:
         return cls(np.frombuffer(tags, "<i8").copy(), np.frombuffer(codes, np.uint8), np.frombuffer(shares, np.uint8))
 
     def to_parts(self) -> list[bytes]:

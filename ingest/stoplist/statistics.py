@@ -93,7 +93,7 @@ class Statistics:
         return sketch.pack(FORMAT, [self.articles.to_bytes(8, "little", signed=True), *tables, *self.tags.to_parts()])
 
     @classmethod
-    def from_bytes(cls, data: bytes, hold: Callable[[bytes], memoryview] = memoryview) -> "Statistics":
+    def from_bytes(cls, data: bytes, hold: Callable[[bytes], memoryview] = memoryview) -> Statistics:
         articles, *parts = sketch.unpack(data, FORMAT, WORDS_FORMAT, hold=hold)
         if data[0] == WORDS_FORMAT:
             parts.append(memoryview(bytes(2 * HABITS.size)))

@@ -71,7 +71,7 @@ class Tables:
         return [keys, "\n".join(self.spellings.values()).encode(), *self.counters()]
 
     @classmethod
-    def from_parts(cls, parts: Sequence[memoryview]) -> "Tables":
+    def from_parts(cls, parts: Sequence[memoryview]) -> Tables:
         tables = cls()
         keys, spellings, lengths, *rest = parts
         tables.spellings = dict(zip(np.frombuffer(keys, "<u4").tolist(), str(spellings, "utf-8").split(), strict=True))

@@ -58,7 +58,7 @@ class Tally(NamedTuple):
         return b"".join((_HEADERS[FORMAT].pack(FORMAT, self.length, *map(len, self[1:-1])), *self[1:]))
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Tally":
+    def from_bytes(cls, data: bytes) -> Tally:
         header = _HEADERS.get(data[0]) if data else None
         if header is None or len(data) < header.size:
             raise InputError("an article's counts are damaged, or were written by a newer newsrake")
@@ -117,7 +117,8 @@ def tallies(document: Document) -> list[bytes]:
 
     lengths = [int(np.count_nonzero(is_word[first:last])) for first, last in pairwise(document.bounds.tolist())]
     groups, tags = map(groups_of, document.articles), tag_entries(document, origins)
-    return [each.to_bytes() for each in map(Tally, lengths, groups, words, stems, grams, spellings, habits, tags)]
+    parts = zip(lengths, groups, words, stems, grams, spellings, habits, tags, strict=True)
+    return [Tally(*own).to_bytes() for own in parts]
 
 
 def tallies_of(articles: Iterable[Article]) -> list[bytes]:

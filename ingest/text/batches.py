@@ -2,18 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TypeVar
 
 from ingest.article.model import Article
 from ingest.text.document import MAX_ARTICLES
-
-Result = TypeVar("Result")
 
 BATCH_CHARACTERS = 120_000
 """With more, the arrays no longer fit the processor's cache."""
 
 
-def in_batches(work: Callable[[list[Article]], list[Result]], articles: Sequence[Article]) -> list[Result]:
+def in_batches[Result](work: Callable[[list[Article]], list[Result]], articles: Sequence[Article]) -> list[Result]:
     """Return a result for each article, in their order. `work` is given batches of one language."""
     found: dict[int, Result] = {}
     for numbers in batches(articles):
@@ -21,14 +18,14 @@ def in_batches(work: Callable[[list[Article]], list[Result]], articles: Sequence
     return [found[number] for number in range(len(articles))]
 
 
-def failing_alone(
+def failing_alone[Result](
     work: Callable[[list[Article]], list[Result]], articles: Sequence[Article]
 ) -> list[Result | Exception]:
     """As `in_batches`, but an article that raises has the error for its result, and the others do not suffer."""
     return in_batches(partial(_attempt, work), articles)
 
 
-def _attempt(work: Callable[[list[Article]], list[Result]], batch: list[Article]) -> list[Result | Exception]:
+def _attempt[Result](work: Callable[[list[Article]], list[Result]], batch: list[Article]) -> list[Result | Exception]:
     try:
         return list(work(batch))
     except Exception as error:

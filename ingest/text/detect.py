@@ -110,7 +110,7 @@ def _look_up(word: str) -> str:
     is_code = word.isascii() and len(word) <= 3
     try:
         language = langcodes.get(word) if is_code else langcodes.find(word)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         return ""
     code = language.language or ""
     code = _MERGED.get(code, code)

@@ -124,11 +124,11 @@ class Document:
         first = article * len(SECTIONS)
         return self.section_starts.item(first), self.section_starts.item(first + len(SECTIONS)) - len(_PARTING)
 
-    def highest(self, values: Floats, owners: Ints) -> Floats:
+    def highest[Numbers: (Floats, Ints)](self, values: Numbers, owners: Ints) -> Numbers:
         """Return in place of each value the highest that its article has."""
         highest = np.full(len(self.articles), values.min(initial=0), values.dtype)
         np.maximum.at(highest, owners, values)
-        found: Floats = highest[owners]
+        found: Numbers = highest[owners]
         return found
 
     def _find_words(self, text: str, points: CodePoints) -> tuple[Ints, Ints, list[int]]:
@@ -149,7 +149,7 @@ class Document:
         opening = self.section_starts[: -1 : len(SECTIONS)].repeat(self.sizes)
         opening[1:] = np.maximum(opening[1:], self.end[:-1])
         at = ((self.start - opening != 1) | (points[opening] != ord(" "))).nonzero()[0]
-        gaps = map(text.__getitem__, map(slice, opening[at].tolist(), self.start[at].tolist()))
+        gaps = map(text.__getitem__, map(slice, opening[at].tolist(), self.start[at].tolist(), strict=True))
         marks = np.full(len(self), SPACE, np.uint8)
         marks[at] = np.frombuffer(bytes(map(_GAPS.__getitem__, gaps)), np.uint8)
         return marks
@@ -267,7 +267,7 @@ class Document:
         telling, proper, own = (bits.view(np.uint8) for bits in (self.telling, self.proper, self.own_capital))
         return (telling * TELLING + proper * IN_NAME + own * OWN_CAPITAL).tobytes()
 
-    def with_names(self, names: Names) -> "Document":
+    def with_names(self, names: Names) -> Document:
         """Return a copy in which these are the names."""
         other = copy(self)
         for derived in ("proper", "name_joints", "mention_at", "casing"):

@@ -119,7 +119,7 @@ class Language:
                 self._listed[word] = self._listed.get(word, 0) | SHORTENED
         try:
             self._stemmer = Stemmer.Stemmer(_STEMMERS.get(code, code), 0)
-        except (KeyError, UnicodeError):
+        except KeyError, UnicodeError:
             self._stemmer = None
         self.stems = Memo(lambda written: self.stem(self.fold(written)), CACHED_STEMS)
         """From a word as written to its stem."""

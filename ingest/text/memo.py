@@ -1,10 +1,9 @@
 """Bounded caches of functions of one string."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakValueDictionary
 
-Value = TypeVar("Value")
 _LONGEST_KEY = 64
 
 
@@ -20,7 +19,7 @@ class Allowance:
         self.left = self._entries - sum(map(len, self.memos.values()))
 
 
-class Memo(dict[str, Value]):
+class Memo[Value](dict[str, Value]):
     """A hit is a plain dict look-up, twice as fast as `lru_cache`."""
 
     def __init__(self, function: Callable[[str], Value], allowance: Allowance) -> None:

@@ -65,7 +65,7 @@ def _compile(elisions: str, clitics: str) -> re.Pattern[str]:
         r"|(?<=\b[^\W\d])\.(?=[^\W\d]\b)|(?<=\.[A-Z])\.-|://(?:[^\s<>\"]{0,500}/)?"  # U.S, U.S.-led, addresses
     )
     letter = letter_pattern()
-    # The look-ahead spares most words the list of joints. No group is possessive: Python 3.11.2 mis-runs those.
+    # The look-ahead spares most words the list of joints.
     word = rf"\w{letter}*+(?:(?=[^ ]\S)(?:{joint}){letter}++)*(?:\.(?<=\.[^\W\d]\.))?"
     before = rf"(?i:{elisions})['’](?=\w)|" if elisions else ""
     after = rf"|['’](?<=[\w.].)(?i:{clitics})\b" if clitics else ""

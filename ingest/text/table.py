@@ -8,14 +8,13 @@ import mmap
 import struct
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from marisa_trie import BinaryTrie
 
 from ingest.text.wordlists import DATA
 
-Value = TypeVar("Value")
 WORD_START = "^"
 """Opens an ending that holds only for the whole word."""
 
@@ -38,7 +37,7 @@ def path_of(folder: str, code: str) -> Path:
     return DATA / folder / f"{code}.table"
 
 
-class Table(Generic[Value]):
+class Table[Value]:
     def __init__(self, packed: bytes | mmap.mmap, parse: Callable[[str], Value]) -> None:
         """`parse` turns a label into the value that a look-up returns."""
         self._packed = memoryview(packed)  # The trie reads this memory, but does not keep it alive.
@@ -50,7 +49,7 @@ class Table(Generic[Value]):
         self._number = np.frombuffer(packed, _number_type(len(self.values)), len(self._trie), numbers_start).item
 
     @classmethod
-    def shipped(cls, folder: str, code: str, parse: Callable[[str], Value]) -> "Table[Value]":
+    def shipped(cls, folder: str, code: str, parse: Callable[[str], Value]) -> Table[Value]:
         """Return a language's table from a folder of `data`; an empty one if the language has none."""
         path = path_of(folder, code)
         if not code.isalpha() or not path.is_file():

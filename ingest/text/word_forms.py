@@ -29,7 +29,7 @@ class Change(NamedTuple):
         return "/".join(self)
 
     @classmethod
-    def parse(cls, label: str) -> "Change":
+    def parse(cls, label: str) -> Change:
         return cls(*label.split("/"))
 
     def apply(self, word: str) -> str:

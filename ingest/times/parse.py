@@ -47,7 +47,7 @@ def read_time(text: str, languages: tuple[str, ...] = ANY_LANGUAGE) -> datetime 
         return None
     try:
         time = _standard(text) or _written(folded(text), languages)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return time if time and time.year in YEARS else None
 

@@ -45,6 +45,6 @@ def pause_asked(status: int, retry_after: str, now: datetime) -> float | None:
         else:
             moment = parsedate_to_datetime(retry_after)
             seconds = (moment.replace(tzinfo=moment.tzinfo or UTC) - now).total_seconds()
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return 60.0 if status == 429 else None
     return min(max(seconds, 0.0), LONGEST_PAUSE)

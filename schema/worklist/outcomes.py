@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from sqlalchemy import Connection, Engine
 
@@ -36,11 +35,10 @@ class Setback:
 
 
 Outcome = Result | Setback
-Origin = TypeVar("Origin")
 """What the work was done for: a worker's task, or a record of an import."""
 
 
-def commit(
+def commit[Origin](
     engine: Engine,
     finished: list[tuple[Origin, Outcome]],
     write: Callable[[Connection, list[tuple[Origin, Outcome]]], None],

@@ -63,7 +63,7 @@ def command() -> None:
 @json_option
 def train(
     name: str,
-    field: "Field | None",
+    field: Field | None,
     labels_file: Path | None,
     map_file: Path | None,
     language: str | None,

@@ -42,7 +42,7 @@ def command(**flags: object) -> None:
 def _print_article(article: dict[str, Any]) -> None:
     labels = [label for chosen in article["labels"].values() for label in chosen]
     facts = ", ".join([article["source"], article["language"], *labels])
-    tags = map(_with_kind, article["tags"], article["kinds"])
+    tags = map(_with_kind, article["tags"], article["kinds"], strict=True)
     click.echo(f"{click.style(article['title'], bold=True)} ({facts})\n    {', '.join(tags)}")
 
 

@@ -108,7 +108,7 @@ def categories(
         _print_accuracies(rows)
 
 
-def _print_accuracies(rows: list[tuple[str, list["Accuracy"]]]) -> None:
+def _print_accuracies(rows: list[tuple[str, list[Accuracy]]]) -> None:
     columns = [f"{classifier}, {found.stoplist} list" for classifier in ("SVM", "Bayes") for found in rows[0][1]]
     lines = ([name, *(f"{a.svm:.2f}" for a in found), *(f"{a.bayes:.2f}" for a in found)] for name, found in rows)
     print_table(["method", *columns], lines)

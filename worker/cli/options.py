@@ -1,14 +1,12 @@
 """Flags, made from the settings of the same name."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from worker import setting_types
 from worker.settings import KEYPHRASE_SPECS, SPECS, Settings, default_of, load
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def shown_default(name: str) -> str:
@@ -21,7 +19,7 @@ def shown_default(name: str) -> str:
     return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def setting_flags(*names: str) -> Callable[[Function], Function]:
+def setting_flags[Function: Callable[..., Any]](*names: str) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         for name in reversed(names):
             spec, flag = SPECS[name], name.replace("_", "-")

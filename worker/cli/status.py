@@ -46,7 +46,7 @@ def _print_verdict(problems: list[str], warnings: list[str]) -> None:
         click.echo(f"  - {printable(line)}")
 
 
-def _print_figures(pulse: "Pulse", report: "Report") -> None:
+def _print_figures(pulse: Pulse, report: Report) -> None:
     from schema.reports.health import SHOWN
     from schema.reports.pulse import duration
 

@@ -31,7 +31,7 @@ def command() -> None:
 
 
 @contextmanager
-def _transaction() -> Iterator["Connection"]:
+def _transaction() -> Iterator[Connection]:
     with database() as engine, engine.begin() as db:
         yield db
 

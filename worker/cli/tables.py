@@ -1,17 +1,17 @@
 """The options that say how to read tables."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ingest.errors import UsageError
-from worker.cli.options import Function
 
 if TYPE_CHECKING:
     from ingest.sources.tables.columns import Layout
 
 
-def table_flags(function: Function) -> Function:
+def table_flags[Function: Callable[..., Any]](function: Function) -> Function:
     column = "Read a field, such as body or published, from this column; with no NAME, leave it out. May be repeated."
     dates = click.Choice(["day-first", "month-first"])
     for option in (
@@ -23,7 +23,7 @@ def table_flags(function: Function) -> Function:
     return function
 
 
-def take_layout(flags: dict[str, Any]) -> "Layout":
+def take_layout(flags: dict[str, Any]) -> Layout:
     """Remove the options of `table_flags` from a command's flags, and return what they say."""
     from ingest.sources.tables.columns import Layout, named_columns
 

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 from tempfile import SpooledTemporaryFile
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 from ingest.article.model import Article
 from ingest.article.onward import Refresh
@@ -19,10 +19,8 @@ from schema.worklist.hosts import TURN_SECONDS
 BYTES_IN_MEMORY = 2**19
 PERMANENT_REDIRECT, TEMPORARY_REDIRECT = 301, 302
 
-Error = TypeVar("Error", bound=Exception)
 
-
-def without_frames(error: Error) -> Error:
+def without_frames[Error: Exception](error: Error) -> Error:
     """They hold the response, or every page of a batch. Only a fault in newsrake needs them, for the log."""
     if isinstance(error, RejectedError | HostPausedError):
         error.__traceback__ = error.__context__ = error.__cause__ = None

@@ -26,7 +26,7 @@ class Read(NamedTuple):
     missing_page: RejectedError | HostPausedError | None = None
     """Why a later page of the story could not be had."""
 
-    def lightened(self) -> "Read":
+    def lightened(self) -> Read:
         """A page is kept compressed, so one that came so needs its body no longer."""
         return self._replace(page=replace(self.page, body=b"")) if self.page and self.page.gzipped else self
 

@@ -1,11 +1,8 @@
 """Records in batches, which is how they go to the pool's processes."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 from ingest.sources.record import Record
-
-Item = TypeVar("Item")
 
 BATCH_BYTES = 4 * 2**20
 
@@ -23,7 +20,7 @@ def batches_of(records: Iterable[Record], most: int) -> Iterator[list[Record]]:
         yield batch
 
 
-def singly(batch: list[Item]) -> list[list[Item]]:
+def singly[Item](batch: list[Item]) -> list[list[Item]]:
     return [[item] for item in batch]
 
 

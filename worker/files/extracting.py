@@ -101,7 +101,7 @@ class Extraction:
             total.fold(waiting[language])
             self._knowledge[language] = knowledge_of(total)
 
-    def rank(self) -> Generator[list[bytes], None, None]:
+    def rank(self) -> Generator[list[bytes]]:
         """Yield the rows as lines of JSON, in the order of the input."""
         self._spool.seek(0)
         batches = map(self._spool.read, self._sizes)
@@ -183,7 +183,7 @@ def _rank(extractor: Extractor, knowledge: dict[str, Knowledge], seconds: float,
         with time_limit(seconds):
             tokenised = ready.get(tuple(batch)) or Tokenised(batch)
             analyses = analyse_batch(tokenised, extractor, knowledge.get(batch[0].language, NO_KNOWLEDGE))
-            return list(map(json_line, map(row_of, batch, analyses)))
+            return list(map(json_line, map(row_of, batch, analyses, strict=True)))
 
     lines = iter(failing_alone(lines_of, [item for _, item in waiting.items if isinstance(item, Article)]))
     for place, item in waiting.items:

@@ -87,7 +87,7 @@ class BatchImporter:
         transact(self._engine, self._pipeline.refresh)
         with time_limit(self._seconds):
             found = self._pipeline.outcomes([_arrival(place) for place in new.values()])
-        finished = list(zip(new, map(_as_first_seen, new.values(), found), strict=True))
+        finished = list(zip(new, map(_as_first_seen, new.values(), found, strict=True), strict=True))
         written = outcomes.commit(self._engine, finished, partial(importing.save, run_id=self._run))
         return [_fate(new[imported].text.record.place, importing.final(outcome)) for imported, outcome in written]
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
-from typing import TypeVar
 
 from ingest.sources.record import Record
 from schema.database import connect, transact
@@ -18,8 +17,6 @@ from worker.pipeline import prepare
 from worker.servers.connect import servers
 from worker.settings import Settings
 from worker.supervision.service import run_once, worker_count
-
-Item = TypeVar("Item")
 
 # No stoplist is published before this many records are in, so that a corpus's first articles profit from all of it.
 HEAD_START = 5000
@@ -66,7 +63,7 @@ def _store(
     return totals
 
 
-def _fates(
+def _fates[Item](
     work: Callable[[list[Item]], list[Fate]], batches: Iterable[list[Item]], processes: int, name: Callable[[Item], str]
 ) -> Iterator[list[Fate]]:
     with closing(contained(work, batches, processes, singly)) as results:

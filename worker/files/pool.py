@@ -10,13 +10,10 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from ingest.errors import NewsrakeError
 from worker.supervision.allocator import reuse_freed_memory
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 # The first second's work is done here. It warms the caches, which each forked process then has for nothing.
 ALONE_SECONDS = 1.0
@@ -26,7 +23,7 @@ _work: Callable[[Any], Any]
 
 
 @dataclass(frozen=True)
-class Lost(Generic[Job]):
+class Lost[Job]:
     """A job that was under way when a process died, though perhaps not in that process."""
 
     job: Job
@@ -36,9 +33,9 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def spread(
+def spread[Job, Result](
     work: Callable[[Job], Result], jobs: Iterable[Job], processes: int, alone_seconds: float = ALONE_SECONDS
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """Yield `work(job)` for each job in order. Small work starts no process, and a process that dies is an error."""
     jobs = iter(jobs)
     spent = 0.0
@@ -60,18 +57,18 @@ def spread(
             yield outcome
 
 
-def in_processes(
+def in_processes[Job, Result](
     work: Callable[[Job], Result], jobs: Iterable[Job], processes: int
-) -> Generator[Result | Lost[Job], None, None]:
+) -> Generator[Result | Lost[Job]]:
     """Yield `work(job)` or `Lost(job)` for each job in order. Closing the generator ends the processes."""
     jobs = iter(jobs)
     while rest := (yield from _until_a_death(work, jobs, processes)):
         yield from rest
 
 
-def contained(
+def contained[Job, Result](
     work: Callable[[Job], Result], jobs: Iterable[Job], processes: int, parts: Callable[[Job], Iterable[Job]]
-) -> Generator[Result | Lost[Job], None, None]:
+) -> Generator[Result | Lost[Job]]:
     """Yield results in order. A lost job is done again in `parts`, and only one that kills by itself is `Lost`."""
     jobs = iter(jobs)
     ahead = list(islice(jobs, processes))
@@ -83,7 +80,7 @@ def contained(
                 yield result
 
 
-def _one_at_a_time(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result | Lost[Job]]:
+def _one_at_a_time[Job, Result](work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result | Lost[Job]]:
     """With one process, the first job that is lost is the one that killed it."""
     jobs = iter(jobs)
     while rest := (yield from _until_a_death(work, jobs, processes=1)):
@@ -91,7 +88,7 @@ def _one_at_a_time(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterat
         jobs = chain([each.job for each in rest[1:] if isinstance(each, Lost)], jobs)
 
 
-def _until_a_death(
+def _until_a_death[Job, Result](
     work: Callable[[Job], Result], jobs: Iterator[Job], processes: int
 ) -> Generator[Result, None, list[Result | Lost[Job]]]:
     """Yield results until the jobs end or a process dies, and return what became of the jobs that were under way."""

@@ -21,7 +21,7 @@ Warn = Callable[[str], None]
 
 def read_changes(
     settings: Settings, after: int, follow: bool, warn: Warn, match: str | None = None
-) -> Generator[Sequence[RowMapping], None, None]:
+) -> Generator[Sequence[RowMapping]]:
     """With `match`, only the changes of the articles that this query finds."""
     if match is not None and not Search(match).query.strip():
         raise UsageError("--match needs a word to look for")

@@ -24,8 +24,8 @@ def compare_with_gold(
 
 
 def classify(
-    experiment: "Experiment", variants: Sequence["Variant"], workers: int | None
-) -> Iterator[tuple["Variant", list["Accuracy"]]]:
+    experiment: Experiment, variants: Sequence[Variant], workers: int | None
+) -> Iterator[tuple[Variant, list[Accuracy]]]:
     """Yield each variant's accuracies as soon as they are known. Variants with equal options are run once."""
     with progress("stoplists", len(experiment.tests)) as bar:
         for _ in experiment.learn_stoplists():

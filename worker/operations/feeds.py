@@ -27,12 +27,12 @@ class Addition(NamedTuple):
 
 
 class OpmlFeeds(NamedTuple):
-    feeds: list["Subscription"]
+    feeds: list[Subscription]
     faults: list[str]
     """A line for each outline whose address is no feed's."""
 
 
-def subscription(url: str, title: str = "", category: str = "", language: str = "") -> "Subscription":
+def subscription(url: str, title: str = "", category: str = "", language: str = "") -> Subscription:
     """Return a feed in the form in which it is listed, or raise UsageError."""
     from ingest.feeds.opml import Subscription
     from ingest.text.clean import clean_line
@@ -45,7 +45,7 @@ def subscription(url: str, title: str = "", category: str = "", language: str = 
         raise UsageError(f"{url} is not a feed's address: {error.detail}") from None
 
 
-def add(engine: "Engine", settings: Settings, wanted: "Subscription", check: bool) -> Addition:
+def add(engine: Engine, settings: Settings, wanted: Subscription, check: bool) -> Addition:
     """Add a feed or, with `check`, the feeds of the site at its address. Raise NotFeedError if there are none."""
     from schema.database import transact
     from schema.feeds import subscriptions
@@ -55,7 +55,7 @@ def add(engine: "Engine", settings: Settings, wanted: "Subscription", check: boo
     if check:
         try:
             titles = find_feeds(engine, settings, wanted.url)
-        except (NotFeedError, UsageError):
+        except NotFeedError, UsageError:
             raise
         except NewsrakeError as error:
             fault = error
@@ -66,7 +66,7 @@ def add(engine: "Engine", settings: Settings, wanted: "Subscription", check: boo
     return Addition(added, fault)
 
 
-def remove(engine: "Engine", names: Iterable[str]) -> list[int]:
+def remove(engine: Engine, names: Iterable[str]) -> list[int]:
     """Remove the feeds with these ids or addresses, all or none, and return their ids."""
     from schema.feeds import subscriptions
 
@@ -76,7 +76,7 @@ def remove(engine: "Engine", names: Iterable[str]) -> list[int]:
     return ids
 
 
-def set_paused(engine: "Engine", names: Iterable[str], paused: bool) -> list[int]:
+def set_paused(engine: Engine, names: Iterable[str], paused: bool) -> list[int]:
     """Pause or resume the feeds with these ids or addresses, all or none, and return their ids."""
     from schema.feeds import subscriptions
 
@@ -104,7 +104,7 @@ def read_opml_files(files: Iterable[BinaryIO]) -> OpmlFeeds:
     return OpmlFeeds(list(by_url.values()), faults)
 
 
-def preview(settings: Settings, source: str) -> "Feed":
+def preview(settings: Settings, source: str) -> Feed:
     """Read the feed at an address or in a file, and store nothing."""
     try:
         if "://" not in source:
@@ -116,7 +116,7 @@ def preview(settings: Settings, source: str) -> "Feed":
         raise InputError(f"{source}: {error}") from None
 
 
-def _read_file(path: Path, most_mb: float) -> "Feed":
+def _read_file(path: Path, most_mb: float) -> Feed:
     from ingest.feeds.parse import parse_feed
     from ingest.web.page import Page
 

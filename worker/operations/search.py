@@ -38,7 +38,7 @@ def _source(name: str) -> str:
     return (is_address and source_of(name if "://" in name else f"https://{name}")) or name
 
 
-def pages(settings: Settings, search: Search, order: Order, limit: int | None) -> Generator[Page, None, None]:
+def pages(settings: Settings, search: Search, order: Order, limit: int | None) -> Generator[Page]:
     """Yield the first `limit` articles, or all, as they were at one moment."""
     with database(settings) as engine, engine.connect().execution_options(isolation_level="REPEATABLE READ") as db:
         if limit is not None and limit <= BATCH:

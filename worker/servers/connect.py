@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def servers(settings: Settings, needs_redis: bool = False) -> Iterator["Servers"]:
+def servers(settings: Settings, needs_redis: bool = False) -> Iterator[Servers]:
     """Have the servers running and the schema current. A database error in the block becomes one clear line."""
     import psycopg
     from sqlalchemy.exc import DBAPIError
@@ -38,7 +38,7 @@ def servers(settings: Settings, needs_redis: bool = False) -> Iterator["Servers"
 
 
 @contextmanager
-def database(settings: Settings | None = None, use: "Use" = "report") -> Iterator["Engine"]:
+def database(settings: Settings | None = None, use: Use = "report") -> Iterator[Engine]:
     from schema.database import connect
 
     with servers(settings or load()) as found:
@@ -49,7 +49,7 @@ def database(settings: Settings | None = None, use: "Use" = "report") -> Iterato
             engine.dispose()
 
 
-def stored_articles(settings: Settings) -> Iterator["Article"]:
+def stored_articles(settings: Settings) -> Iterator[Article]:
     """Stream the stored articles that have categories, each story once."""
     from schema.articles.records import labelled
 

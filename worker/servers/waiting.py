@@ -4,13 +4,11 @@ import logging
 import re
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 from ingest.errors import NewsrakeError
 from schema.database import UNAVAILABLE, explain_error, is_outage
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 RETRY_SECONDS, REMIND_SECONDS = 0.5, 60
 # libpq gives no error code for a connection that fails. In another language, a refusal is waited for and logged.
@@ -29,7 +27,7 @@ def as_plain_error(error: Exception) -> NewsrakeError:
     return NewsrakeError(f"PostgreSQL: {words}")
 
 
-def patiently(attempt: Callable[[], T], server: str) -> T:
+def patiently[T](attempt: Callable[[], T], server: str) -> T:
     last_said = float("-inf")
     while True:
         try:

@@ -44,7 +44,7 @@ class Paging:
     size: int
 
     @classmethod
-    def of(cls, request: web.Request, size: int) -> "Paging":
+    def of(cls, request: web.Request, size: int) -> Paging:
         return cls(number_of(request, "page", MAX_PAGE) or 1, size)
 
     @property

@@ -87,7 +87,7 @@ def _decoded(code: str, start: int) -> tuple[Any, int]:
         return _JSON.raw_decode(code, start)
     except json.JSONDecodeError as error:
         return None, error.pos
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None, len(code)
 
 

@@ -65,7 +65,8 @@ def glance(candidates: Candidates, scores: WordScores) -> Features:
     """Return the few features that are cheap enough for every candidate: they tell the hopeless from the rest."""
     document, first, length = candidates.document, candidates.first, candidates.length
     last = first + length - 1
-    weighted = np.log(candidates.total(np.float32(3) - document.section[candidates.starts]))
+    section_weights = np.float32(3) - document.section[candidates.starts]
+    weighted = np.log(candidates.total(section_weights))
     rake = np.log1p(candidates.sum_words(scores.degree))
     columns = {
         "one word": length == 1,
@@ -267,7 +268,8 @@ def _derived(candidates: Candidates) -> Floats:
             root = name[: max(_ROOT_LETTERS, len(name) - 2)]
             own = document.text_range(candidates.owner.item(phrase))
             counts[phrase] = document.text.count(root, *own) + document.text.count(f" {root.lower()}", *own)
-    return (counts - candidates.count).clip(0)
+    others: Floats = (counts - candidates.count).clip(0)
+    return others
 
 
 def describe(candidates: Candidates, scores: WordScores, glanced: Features) -> Features:

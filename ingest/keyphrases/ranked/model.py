@@ -83,7 +83,7 @@ def load(path: Path) -> tuple[Model, str]:
         model = build(data)
         if path != SHIPPED:
             _try_out(model, [*data.get("tastes", ()), "und"])
-    except (ValueError, KeyError, TypeError, IndexError, AttributeError, ArithmeticError):
+    except ValueError, KeyError, TypeError, IndexError, AttributeError, ArithmeticError:
         raise InputError(f"{path}: not a model written by `newsrake train`, or a damaged one") from None
     return model, blake2b(raw, digest_size=8).hexdigest()
 

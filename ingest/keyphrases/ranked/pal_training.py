@@ -26,7 +26,8 @@ def fit_pal(
     """Return the data of one of `pal.CLASSIFIERS`."""
     if not (find_spec("sklearn") and find_spec("imblearn")):
         raise MissingExtraError("ml")
-    values, labels = [np.zeros((3, 0), np.float32)], [np.zeros(0, bool)]
+    values: list[Floats] = [np.zeros((3, 0), np.float32)]
+    labels = [np.zeros(0, bool)]
     for group in [part for items in sets for part in by_language(items).values()]:
         for example in plain_examples(group, options):
             tick(len(example.gold))

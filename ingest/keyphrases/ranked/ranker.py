@@ -18,7 +18,7 @@ POOL = 3
 """So many times the phrases to keep pass the sieve. Clusters are formed among as many."""
 
 
-def rank(model: Model, reading: Reading) -> "Ranking | None":
+def rank(model: Model, reading: Reading) -> Ranking | None:
     """Return None if no article has a candidate that could be listed."""
     proposed = model.propose(reading)
     if not len(proposed):

@@ -103,7 +103,8 @@ def most_named(candidates: Candidates, odds: Floats) -> Shift:
     ranges, effect = candidates.document.ranges(candidates.owner), np.zeros(len(odds))
     most_named = (claims == candidates.document.highest(claims, candidates.owner)) & (mentions >= MAIN_MENTIONS)
     for most in most_named.nonzero()[0].tolist():
-        rivals = np.sort(odds[ranges[candidates.owner[most]]])
+        own = ranges[candidates.owner.item(most)]
+        rivals = np.sort(odds[own])
         if len(rivals) > MAIN_RANK and odds[most] < rivals[-MAIN_RANK]:
             effect[most] = rivals[-MAIN_RANK] + JUST_AHEAD - odds[most]
     return Shift("phrase: the name that the article mentions most", mentions, effect)

@@ -53,8 +53,9 @@ def weakness(candidates: Candidates) -> Floats:
     # Only where there is a word bank: in Russian it costs some of the editors' tags.
     in_passing = _in_passing(candidates) & bool(document.language.forms)
     of_name = np.maximum(mere_word, IN_PASSING * in_passing)
-    value: Floats = np.where(candidates.kind == CONCEPT, of_concept, of_name)
-    return value + CREDIT * credit
+    of_kind = np.where(candidates.kind == CONCEPT, of_concept, of_name)
+    value: Floats = of_kind + CREDIT * credit
+    return value
 
 
 def _in_passing(candidates: Candidates) -> Bools:

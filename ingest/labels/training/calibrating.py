@@ -62,7 +62,8 @@ def _steepness(trials: Sequence[Trial]) -> float:
 
 def _with_network(trials: Sequence[Trial], floor: Floats) -> Calibration:
     """Fit a line through the scores' log odds, and a network that corrects it as far as the trials give it cause."""
-    details = np.concatenate([trial.evidence.details for trial in trials])[-MAX_NETWORK_ROWS:]
+    detailed = [trial.evidence.details for trial in trials if trial.evidence.details is not None]
+    details = np.concatenate(detailed)[-MAX_NETWORK_ROWS:]
     scores = np.concatenate([trial.evidence.scores for trial in trials])[-MAX_NETWORK_ROWS:]
     right = np.concatenate([trial.right for trial in trials])[-MAX_NETWORK_ROWS:].astype(np.float32)
     mean, spread = details.mean(axis=0), details.std(axis=0) + np.float32(LEAST_SPREAD)

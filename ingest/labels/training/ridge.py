@@ -25,7 +25,7 @@ class Linear(NamedTuple):
     of_topics: Floats
 
     @classmethod
-    def combining(cls, rows: Rows, coefficients: Floats, topic_weight: float) -> "Linear":
+    def combining(cls, rows: Rows, coefficients: Floats, topic_weight: float) -> Linear:
         return cls(rows.stems.T @ coefficients, topic_weight * (rows.topics.T @ coefficients))
 
 

@@ -57,7 +57,7 @@ def learn_space(bags: Sequence[Bag], labels: int) -> Space:
 def _vocabulary(bags: Sequence[Bag], size: int) -> Vocabulary:
     keys, articles = np.unique(np.concatenate([bag.stems["key"] for bag in bags]), return_counts=True)
     kept = np.sort((-articles).argsort(kind="stable")[:size])
-    kept = kept[articles[kept] >= min(MIN_ARTICLES_A_STEM, articles.max())]
+    kept = kept[articles[kept] >= min(MIN_ARTICLES_A_STEM, int(articles.max()))]
     rarity = 1 + np.log((len(bags) + 1) / (np.append(articles[kept], articles[kept].min()) + 1))
     return Vocabulary(keys[kept], rarity.astype(np.float32))
 

@@ -150,7 +150,7 @@ def _add_spelt_out(found: Spans, at: int) -> None:
             found.put(Span(start, start + 1, odds))
 
 
-def _spelt_from(document: "Document", abbreviation: int) -> int | None:
+def _spelt_from(document: Document, abbreviation: int) -> int | None:
     """Return where the words start whose initials are the abbreviation after them. Small words may give none."""
     letters = list(document.folded(abbreviation, abbreviation + 1)[0])
     for at in reversed(range(max(0, abbreviation - _MAX_SPELT_OUT), abbreviation)):

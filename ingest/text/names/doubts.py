@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _THE, _X = hashes(["the", "x"])
 
 
-def doubtful(document: "Document", at: Ints) -> Bools:
+def doubtful(document: Document, at: Ints) -> Bools:
     """Say which of these words are no name by themselves, whatever the model thinks.
 
     A stopword is one only in capitals, or if it is a known name in mid-sentence: "WHO", "Per". Of the letters only X is
@@ -36,7 +36,7 @@ def doubtful(document: "Document", at: Ints) -> Bools:
     return found
 
 
-def unvouched(document: "Document", first: Ints, last: Ints, kinds: Ints) -> Bools:
+def unvouched(document: Document, first: Ints, last: Ints, kinds: Ints) -> Bools:
     """Say which spans open in a common noun that only the model takes for a name. In German, each has a capital."""
     flags, known, german = document.flags[first], document.known[first], document.language.capitalises_nouns
     common = flags & (ANY_EVERYDAY if german else flag.EVERYDAY) > 0
@@ -59,7 +59,7 @@ def _anywhere(ids: Ints, chosen: Bools | Ints) -> Bools:
     return found[ids]
 
 
-def check_kinds(document: "Document", names: Names) -> None:
+def check_kinds(document: Document, names: Names) -> None:
     """A name of one word is a person or a place only if the gazetteer agrees. Else it is left as "name"."""
     first = names.first[names.fullest]
     known, single = document.known[first], names.last[names.fullest] - first == 1

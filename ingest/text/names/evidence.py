@@ -48,7 +48,7 @@ def caseless(flags: Ints) -> Bools:
     return found
 
 
-def possible_words(document: "Document") -> Ints:
+def possible_words(document: Document) -> Ints:
     """Return the words that could be in a name: those with a capital, and some that follow one closely."""
     capital, small = document.has(CAPITALS), document.has(SMALL)
     joined = document.gap[1:] == SPACE
@@ -67,7 +67,7 @@ def possible_words(document: "Document") -> Ints:
     return (capital | first | second).nonzero()[0]
 
 
-def features(document: "Document", at: Ints, word_bank: bool) -> Hashes:
+def features(document: Document, at: Ints, word_bank: bool) -> Hashes:
     """Return a row of 32-bit hashes for each of `PROPERTIES`, with a column for each word of `at`.
 
     Without `word_bank` the document is seen as in a language that has none.

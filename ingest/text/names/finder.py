@@ -25,7 +25,7 @@ MAX_NAME_WORDS = 12
 """A longer row of capitals is a list or a headline, and no name."""
 
 
-def find_names(document: "Document") -> Names:
+def find_names(document: Document) -> Names:
     found = Spans(document, *marked_spans(document))
     _add_caseless(found)
     first, last, odds = _whole(found)
@@ -40,7 +40,7 @@ def find_names(document: "Document") -> Names:
     return names
 
 
-def names_of(document: "Document", spans: list[Span]) -> Names:
+def names_of(document: Document, spans: list[Span]) -> Names:
     """Make names of the spans that a tagger has marked. They must not overlap."""
     first, last = np.array([span[:2] for span in spans], np.intp).reshape(-1, 2).T
     odds = np.array([span.odds for span in spans]).reshape(-1, len(KINDS))
@@ -65,7 +65,7 @@ def _whole(found: Spans) -> tuple[Ints, Ints, Floats]:
     return first[kept], last[kept], found.odds.take(first[kept], axis=0)
 
 
-def _linked(document: "Document", first: Ints, last: Ints, odds: Floats) -> Names:
+def _linked(document: Document, first: Ints, last: Ints, odds: Floats) -> Names:
     forms = Forms(document, first, last, odds)
     link_short_forms(forms)
     link_abbreviations(forms)

@@ -24,7 +24,7 @@ Form = int
 class Forms:
     """All lists and arrays are by mention. What is said of a form stands at its first mention."""
 
-    def __init__(self, document: "Document", first: Ints, last: Ints, odds: Floats) -> None:
+    def __init__(self, document: Document, first: Ints, last: Ints, odds: Floats) -> None:
         self.document, self.first, self.last = document, first, last
         text, bounds = document.text, zip(document.start[first].tolist(), document.end[last - 1].tolist(), strict=True)
         self.written = [text[start:end] for start, end in bounds]
@@ -42,7 +42,7 @@ class Forms:
             for mention in genitives.take_off(document, spelt, range(start, end), last, concept):
                 self.in_genitive[mention] = True
             self.by_article.append({})
-            form_of += map(self.by_article[-1].setdefault, spelt[start:end], range(start, end))
+            form_of += map(self.by_article[-1].setdefault, spelt[start:end], range(start, end), strict=True)
         self.form_of: Ints = np.array(form_of, np.intp)
         self.count: Ints = np.bincount(self.form_of, minlength=len(first))
         self.odds = _sums(odds, self.form_of)
@@ -79,6 +79,7 @@ class Forms:
         document, first, closing = self.document, self.first, self.last - 1
         shouted = document.flags[first] & document.flags[closing] & flag.UPPER > 0
         untelling = ~document.telling[closing]
+        faults: list[Bools | Ints]
         if document.language.forms:
             faults = [untelling, untelling & shouted, untelling & (document.section[first] == 0)]
         else:

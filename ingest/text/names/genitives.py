@@ -15,7 +15,7 @@ _LANGUAGES = ("nb", "nn", "da", "sv", "de", "nl", "lb")
 _SHORTEST_GENITIVE = 3
 
 
-def take_off(document: "Document", spelt: list[str], mentions: range, ends: Ints, concept: Bools) -> list[int]:
+def take_off(document: Document, spelt: list[str], mentions: range, ends: Ints, concept: Bools) -> list[int]:
     """Respell each "norges" of an article as "norge", whether or not it has that. Return the mentions that changed."""
     if document.language.code not in _LANGUAGES:
         return []
@@ -37,7 +37,7 @@ def take_off(document: "Document", spelt: list[str], mentions: range, ends: Ints
     return changed
 
 
-def _is_genitive(document: "Document", word: str, bare: str, ends: list[int], has_bare: bool) -> bool:
+def _is_genitive(document: Document, word: str, bare: str, ends: list[int], has_bare: bool) -> bool:
     """Say whether the s of a name's last word is a genitive's. `ends` are the ends of its mentions."""
     written = document.written(ends[0] - 1, ends[0])
     if written[-1] != "s":
@@ -58,7 +58,7 @@ def _is_genitive(document: "Document", word: str, bare: str, ends: list[int], ha
     return level(bare) > level(word) or bool(bare_listed) or word.endswith(("ens", "ets", "sons", "bergs", "stads"))
 
 
-def _owns(document: "Document", end: int) -> bool:
+def _owns(document: Document, end: int) -> bool:
     """Whether a noun, an adjective or a name comes next, as after a genitive."""
     if end == len(document) or document.gap.item(end) == PARAGRAPH:
         return False

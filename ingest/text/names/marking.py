@@ -31,7 +31,7 @@ _IS_PLACE = (_ENTRIES & (TOWN | REGION) > 0) | (guess_of(PLACE) == _ENTRIES & GU
 _HAS_KIND = (_ENTRIES & GUESS > 0) & (guess_of(NAME) != _ENTRIES & GUESS)
 
 
-def marked_spans(document: "Document") -> tuple[Ints, Ints, Floats]:
+def marked_spans(document: Document) -> tuple[Ints, Ints, Floats]:
     """Return each span's `first` and `last`, and a row of its odds."""
     at = evidence.possible_words(document)
     if not len(at):
@@ -45,7 +45,7 @@ def marked_spans(document: "Document") -> tuple[Ints, Ints, Floats]:
 class _Words:
     """Arrays with an entry for each word that could be in a name."""
 
-    def __init__(self, document: "Document", at: Ints, scores: Floats) -> None:
+    def __init__(self, document: Document, at: Ints, scores: Floats) -> None:
         self._document, self._at = document, at
         self._flags, self._telling, self._known = document.flags[at], document.telling[at], document.known[at]
         self._capital = self._has(evidence.CAPITALS)

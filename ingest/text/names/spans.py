@@ -23,7 +23,7 @@ class Spans:
     A rule first picks with these arrays the few words where it could apply, and then looks at each.
     """
 
-    def __init__(self, document: "Document", first: Ints, last: Ints, odds: Floats) -> None:
+    def __init__(self, document: Document, first: Ints, last: Ints, odds: Floats) -> None:
         self.document, size = document, len(document)
         self._last_of, self._first_of = np.full((2, size + 1), _NONE, np.int32)
         self._last_of[first], self._first_of[last] = last, first

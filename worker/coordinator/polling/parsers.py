@@ -74,7 +74,7 @@ class _Process:
         try:
             async with asyncio.timeout(START_SECONDS):
                 await started._answer(spool())
-        except (TimeoutError, asyncio.IncompleteReadError):
+        except TimeoutError, asyncio.IncompleteReadError:
             how = describe_exit(await started.stop())
             raise RejectedError("internal_error", f"the feed parser could not be started ({how})") from None
         return started
@@ -93,7 +93,7 @@ class _Process:
                 answer = await self._answer(into)
         except TimeoutError:
             raise FatalError("parse_timeout", f"reading it took more than {job.seconds:g} s") from None
-        except (ConnectionError, asyncio.IncompleteReadError):
+        except ConnectionError, asyncio.IncompleteReadError:
             code = await self._process.wait()
             if code == -signal.SIGALRM:
                 raise FatalError("parse_timeout", "reading it took too long") from None
@@ -156,7 +156,7 @@ class Parsers:
             self._quick = self._quick or await _Process.start()
             try:
                 return await self._quick.parse(job, body, into)
-            except (FatalError, OSError):  # It may have stopped in the middle of an answer.
+            except FatalError, OSError:  # It may have stopped in the middle of an answer.
                 await self._stop_quick()
                 raise
 

@@ -7,7 +7,7 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from hashlib import blake2b
-from typing import IO, TypeVar
+from typing import IO
 
 from ingest.errors import RejectedError
 from ingest.feeds.entry import Feed
@@ -30,8 +30,6 @@ from worker.settings import Settings
 MAX_TITLE_LENGTH = 500
 BACKLOG_ENTRIES = 200
 FATAL_REASONS = ("parse_timeout", "crashed", "too_complex")
-
-Document = TypeVar("Document", FeedState, Sitemap)
 
 
 @dataclass(frozen=True)
@@ -130,7 +128,7 @@ class Poll:
             self.listed.faults.append(TOO_MANY)
         return replace(index, is_index=bool(children))
 
-    async def _read(self, document: Document, url: str) -> tuple[Document, Feed | None]:
+    async def _read[Document: (FeedState, Sitemap)](self, document: Document, url: str) -> tuple[Document, Feed | None]:
         """Return the document's new state and, if it has changed, all of it but the entries, which are listed."""
         now, tools = self.feed.now, self._tools
         in_full = scheduling.is_due_in_full(document.last_full_poll_at, now, tools.settings.full_poll_seconds)

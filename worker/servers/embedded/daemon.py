@@ -47,7 +47,7 @@ class Daemon(ABC):
         try:
             found = psutil.Process(int((self.data / self.pid_file).read_text().partition("\n")[0]))
             return found if found.status() != psutil.STATUS_ZOMBIE and self._works_here(found) else None
-        except (OSError, ValueError, psutil.Error):
+        except OSError, ValueError, psutil.Error:
             return None
 
     def _works_here(self, process: psutil.Process) -> bool:

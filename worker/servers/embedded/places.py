@@ -43,7 +43,7 @@ class Places:
     cache: Path
 
     @classmethod
-    def of(cls, settings: Settings) -> "Places":
+    def of(cls, settings: Settings) -> Places:
         # The user `nobody` must be able to read the programs, which rules out root's own cache folder.
         cache = Path("/var/cache/newsrake") if as_root() else user_cache_path("newsrake")
         return cls((settings.home or user_data_path("newsrake")).resolve(), settings.cache or cache)

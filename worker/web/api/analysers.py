@@ -76,7 +76,7 @@ class Analysers:
                 reply = await connection.ask(post)
             is_reusable = not reply.is_last
             return reply.outcome
-        except (TimeoutError, ConnectionError, asyncio.IncompleteReadError):
+        except TimeoutError, ConnectionError, asyncio.IncompleteReadError:
             if time.monotonic() - connection.used_at >= self._seconds:
                 lost = RefusedError("parse_timeout", f"the analysis took more than {self._seconds:g} s (parse_seconds)")
             else:

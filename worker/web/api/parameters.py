@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal, TypeVar
+from typing import Literal
 
 from aiohttp import web
 
@@ -10,8 +10,6 @@ from ingest.errors import UsageError
 from schema.search.selection import Search
 from worker.operations.search import search_of
 from worker.terminal import one_line
-
-Order = TypeVar("Order", bound=str)
 
 FILTERS = ("language", "source", "label", "since", "until")
 NAMES = ("q", *FILTERS, "order", "limit", "cursor")
@@ -42,7 +40,7 @@ class Parameters:
         times = {name: LOST_PLUS.sub(r"\1+", filters[name]) for name in ("since", "until")}
         return search_of(self._given["q"], **filters | times)
 
-    def order(self, choices: Sequence[Order]) -> Order:
+    def order[Order: str](self, choices: Sequence[Order]) -> Order:
         """The first choice is the default."""
         for choice in choices:
             if self._given["order"].lower() in ("", choice):

@@ -33,5 +33,5 @@ async def _read(request: web.Request) -> bytes:
         raise too_large from None
     except TimeoutError:
         raise RefusedError("slow_upload", f"the post did not arrive within {UPLOAD_SECONDS} s") from None
-    except (web.RequestPayloadError, HttpProcessingError, ConnectionError):
+    except web.RequestPayloadError, HttpProcessingError, ConnectionError:
         raise RefusedError("bad_request", "the post is cut short, or not encoded as its headers say") from None

@@ -27,7 +27,7 @@ def until_in(request: web.Request) -> str:
         return text_of(request, "until")
     try:
         return str(date.fromisoformat(last_day) + timedelta(days=1))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise web.HTTPBadRequest(text="The parameter to must be a date such as 2026-03-01.") from None
 
 

@@ -10,7 +10,7 @@ from ingest.text.document import Document
 def weakness_by_phrase(body, language):
     document, extractor = Document(Article("", "", body, language)), Extractor(KeyphraseOptions())
     candidates = extractor.ranking(document, None, extractor.mark(document, None)).proposed
-    phrases = map(document.written, candidates.first, candidates.first + candidates.length)
+    phrases = map(document.written, candidates.first, candidates.first + candidates.length, strict=True)
     return dict(zip(phrases, weakness(candidates), strict=True))
 
 
